@@ -1,0 +1,114 @@
+"""Module 3: learned positions, as in BERT, GPT-2 and ViT, and where they run out.
+
+Check your work with: grade module3
+
+Rules for every exercise:
+- Tensors are batch-first: B is the batch, T the length, H the heads, D the model width.
+  A batch or a sequence may have size 1.
+- Never modify an argument. Tensors may arrive non-contiguous.
+- Gradients reach every floating-point tensor and parameter that a result depends on.
+- Unless stated, a result has the device and dtype (float32 or float64) of its input.
+- "Keys" are the names of all the parameters of a module. The grader loads its own weights by them.
+- Results must be right to 1e-4, plus 1e-6 times the position where an angle comes from one.
+"""
+
+import math
+
+import torch
+import torch.nn.functional as F
+from torch import Tensor, nn
+
+from module2_sinusoidal import SinusoidalPositionalEncoding
+
+
+class LearnedPositionalEmbedding(nn.Module):
+    """Add a trainable vector for each position to a batch of sequences.
+
+    Key: position_embedding.weight (max_len, d_model).
+    """
+
+    def __init__(self, max_len: int, d_model: int) -> None:
+        super().__init__()
+        # TODO: create a trainable table with one row for each position.
+        raise NotImplementedError("LearnedPositionalEmbedding.__init__")
+
+    def forward(self, x: Tensor, offset: int = 0) -> Tensor:
+        """Return x + rows offset..offset+T-1 of the table, for x of shape (B, T, D).
+
+        offset is never negative. Raises ValueError when offset + T > max_len.
+        """
+        # TODO: check that the rows exist, then add them to every sample.
+        raise NotImplementedError("LearnedPositionalEmbedding.forward")
+
+
+def interpolate_positions(table: Tensor, new_len: int) -> Tensor:
+    """Stretch or shrink a position table by linear interpolation.
+
+    table: (L, D). Returns (new_len, D). Both lengths are at least 2. The first and last rows
+    are kept, and the other new rows lie evenly spaced between them: row j is read at the
+    fractional index j * (L - 1) / (new_len - 1).
+
+    >>> interpolate_positions(torch.tensor([[0.0], [2.0], [6.0]]), 5).flatten().tolist()
+    [0.0, 1.0, 2.0, 4.0, 6.0]
+    """
+    # TODO: treat each column as a signal over positions, and resample it.
+    raise NotImplementedError("interpolate_positions")
+
+
+def interpolate_patch_grid(
+    table: Tensor, old_grid: tuple[int, int], new_grid: tuple[int, int]
+) -> Tensor:
+    """Resize the position table of a Vision Transformer to another grid of patches.
+
+    Grids are (height, width), not always square. table: (1 + h*w, D) for old_grid = (h, w): the
+    class token's row, then the patches row by row. Returns the same layout for new_grid.
+    The class row is kept. The patches are resized as a picture with D channels: bilinear,
+    align_corners=False, no antialiasing. F.interpolate is allowed.
+    """
+    # TODO: set the class row aside, lay the patches out as a picture, resize it, and turn it back
+    # into rows.
+    raise NotImplementedError("interpolate_patch_grid")
+
+
+def score_terms(
+    content: Tensor, position: Tensor, w_q: Tensor, w_k: Tensor
+) -> tuple[Tensor, Tensor, Tensor, Tensor]:
+    """Split attention scores into the four terms that adding positions to content creates.
+
+    content E and position P: (T, D). w_q and w_k: (D, d_k). Returns the tuple
+    (content-content, content-position, position-content, position-position), with the query's
+    side named first. Each is (T, T), with a row for each query, and is not scaled.
+    They sum to ((E + P) @ w_q) @ ((E + P) @ w_k).T.
+    """
+    # TODO: project content and position separately, then pair each kind of query with each kind of
+    # key.
+    raise NotImplementedError("score_terms")
+
+
+class TransformerEmbedding(nn.Module):
+    """The whole input layer: scaled token rows, plus positions of either kind, then dropout.
+
+    pos_encoding is "sinusoidal" (the table of module 2) or "learned"; any other raises ValueError.
+    Keys: token_embedding.weight (vocab_size, d_model), from a plain nn.Embedding, and for
+    "learned" also pos_encoding.position_embedding.weight (max_len, d_model).
+    """
+
+    def __init__(
+        self,
+        vocab_size: int,
+        d_model: int,
+        max_len: int = 5000,
+        pos_encoding: str = "sinusoidal",
+        dropout: float = 0.1,
+    ) -> None:
+        super().__init__()
+        # TODO: create the token table, the chosen position module and the dropout.
+        raise NotImplementedError("TransformerEmbedding.__init__")
+
+    def forward(self, token_ids: Tensor) -> Tensor:
+        """Map int64 ids (B, T) to dropout(rows * sqrt(d_model) + positions), of shape (B, T, D).
+
+        Dropout acts once, in training mode only. Raises ValueError when T > max_len.
+        """
+        # TODO: embed and scale the tokens, add the positions, apply dropout.
+        raise NotImplementedError("TransformerEmbedding.forward")

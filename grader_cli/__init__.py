@@ -1,0 +1,1 @@
+"""The engine behind the `grade` command. It grades any course of PyTorch exercises."""

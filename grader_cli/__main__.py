@@ -1,0 +1,3 @@
+from grader_cli.commands import main
+
+main()

@@ -1,0 +1,27 @@
+"""The `grade` command. Its modules import only click at the top, so that --help is instant."""
+
+import gc
+import io
+import os
+import sys
+from contextlib import suppress
+from typing import NoReturn
+
+from grader_cli.commands.group import grade
+
+
+def main() -> NoReturn:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="replace")  # a console may lack some characters
+    # Collecting while torch is imported takes a sixth of the time, and frees next to nothing.
+    gc.set_threshold(2_000_000)
+    status = 0
+    try:
+        grade(prog_name="grade")
+    except SystemExit as stop:
+        status = stop.code if isinstance(stop.code, int) else int(stop.code is not None)
+    for stream in (sys.stdout, sys.stderr):
+        with suppress(OSError):
+            stream.flush()
+    os._exit(status)  # Python would spend another fifth of the time taking torch apart

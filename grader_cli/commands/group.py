@@ -1,0 +1,70 @@
+"""The command group, which reads `grade module3` as `grade run module3`."""
+
+from typing import Any
+
+import click
+
+from grader_cli.commands.init import init
+from grader_cli.commands.run import run
+from grader_cli.errors import GradeError
+
+WRONG_CALL = 2
+INTERRUPTED = 130
+
+
+class GradeGroup(click.Group):
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        if args and args[0] not in ("-h", "--help", "--version"):
+            args = self._command_first(args)
+        return super().parse_args(ctx, args)
+
+    def _command_first(self, args: list[str]) -> list[str]:
+        """Move the command ahead of any options. It is `run` when none is named."""
+        takes_value = {
+            flag
+            for option in run.params
+            if isinstance(option, click.Option) and not option.is_flag
+            for flag in option.opts
+        }
+        index = 0
+        while index < len(args) and args[index].startswith("-"):
+            index += 2 if args[index] in takes_value else 1
+        if index < len(args) and args[index] in self.commands:
+            return [args[index], *args[:index], *args[index + 1 :]]
+        return ["run", *args]
+
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except GradeError as error:
+            click.echo(f"Error: {error}", err=True)
+            ctx.exit(WRONG_CALL)
+        except KeyboardInterrupt:
+            click.echo("\nInterrupted.", err=True)
+            ctx.exit(INTERRUPTED)
+        except (click.ClickException, click.Abort, click.exceptions.Exit, BrokenPipeError):
+            raise
+        except Exception:
+            # Left alone, this would exit with 1, which says that the learner's code failed.
+            import traceback
+
+            traceback.print_exc()
+            click.echo("Error: this is a fault in grade itself, not in your code.", err=True)
+            ctx.exit(WRONG_CALL)
+
+
+@click.group(
+    cls=GradeGroup,
+    commands=[run, init],
+    subcommand_metavar="MODULE | COMMAND [ARGS]...",
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+@click.version_option(package_name="transformerlings")
+def grade() -> None:
+    """Grade your exercises, and find out why one fails.
+
+    \b
+      grade init work     make a folder of exercises
+      grade module3       grade one module (or: grade 3, grade all)
+      grade run --help    the options for grading
+    """

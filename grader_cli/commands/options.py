@@ -1,0 +1,23 @@
+"""Options that several commands share."""
+
+from pathlib import Path
+
+import click
+
+FOLDER = click.Path(file_okay=False, path_type=Path)
+
+course_option = click.option(
+    "--course",
+    "course_root",
+    type=FOLDER,
+    envvar="GRADE_COURSE",
+    metavar="DIR",
+    help="Use the course in DIR, not the one that is built in.",
+)
+dir_option = click.option(
+    "--dir",
+    "folder",
+    type=FOLDER,
+    metavar="DIR",
+    help="Your folder. Default: here, ./exercises, or the workspace around here.",
+)

@@ -1,0 +1,8 @@
+"""`grade module3`: grade modules."""
+
+import click
+
+
+@click.command()
+def run() -> None:
+    """Grade modules."""

@@ -1,0 +1,152 @@
+"""The manifest, graders/course.toml: which modules and exercises a course has, and their rules."""
+
+from collections import Counter
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Annotated
+
+from msgspec import Meta, Struct, field
+
+from grader_cli.course.files import read_text, read_toml
+from grader_cli.errors import CourseError, GradeError, did_you_mean
+
+FORMAT = 1
+MANIFEST = Path("graders", "course.toml")
+
+Identifier = Annotated[str, Meta(pattern=r"^[A-Za-z_][A-Za-z0-9_]*\Z")]
+Positive = Annotated[int, Meta(gt=0)]
+
+
+class Ban(Struct, frozen=True, forbid_unknown_fields=True):
+    """A built-in that an exercise must do without."""
+
+    label: str
+    classes: tuple[str, ...] = ()  # dotted paths of nn.Module classes
+    functions: tuple[str, ...] = ()  # torch function names, with * as a wildcard
+
+
+class Limits(Struct, frozen=True, forbid_unknown_fields=True):
+    """What one exercise may use, over all its checks. Importing the file gets the same again."""
+
+    cpu_seconds: Positive = 15
+    idle_seconds: Positive = 15
+    wall_seconds: Positive = 180
+    memory_mb: Positive = 1024
+    output_mb: Positive = 16
+    disk_mb: Positive = 64
+
+
+class Exercise(Struct, frozen=True, forbid_unknown_fields=True):
+    name: Identifier
+    stretch: bool = False
+    points: Positive = 1
+    without: tuple[str, ...] = ()
+
+
+class Module(Struct, frozen=True, forbid_unknown_fields=True):
+    id: Identifier
+    name: Identifier
+    title: str
+    exercises: Annotated[tuple[Exercise, ...], Meta(min_length=1)]
+    without: tuple[str, ...] = ()
+    preload: tuple[str, ...] = ()
+
+    @property
+    def import_name(self) -> str:
+        return f"{self.id}_{self.name}"
+
+    @property
+    def file_name(self) -> str:
+        return f"{self.import_name}.py"
+
+    @property
+    def exercise_names(self) -> list[str]:
+        return [exercise.name for exercise in self.exercises]
+
+
+class Manifest(Struct, frozen=True, forbid_unknown_fields=True):
+    format: int
+    title: str
+    modules: Annotated[tuple[Module, ...], Meta(min_length=1)]
+    seed: int = 0
+    bans: dict[str, Ban] = field(default_factory=dict)
+    limits: Limits = Limits()
+
+
+@dataclass(frozen=True)
+class Course:
+    root: Path
+    manifest: Manifest
+
+    @property
+    def modules(self) -> tuple[Module, ...]:
+        return self.manifest.modules
+
+    def module(self, name: str) -> Module:
+        """Find a module by its id, number, name or file: module3, 3, learned."""
+        spellings = {
+            spelling.lower(): module
+            for module in self.modules
+            for spelling in (
+                module.id,
+                module.id.removeprefix("module"),
+                module.name,
+                module.import_name,
+                module.file_name,
+            )
+        }
+        if found := spellings.get(Path(name).name.lower()):
+            return found
+        for module in self.modules:
+            if name in module.exercise_names:
+                raise GradeError(f"{name} is an exercise. Run: grade {module.id} --exercise {name}")
+        listing = ", ".join(f"{module.id} ({module.name})" for module in self.modules)
+        # Every id is one character away from a number past the end, so none is a good guess.
+        is_number = name.lower().removeprefix("module").isdigit()
+        guess = "" if is_number else did_you_mean(name, spellings)
+        raise GradeError(f"There is no module {name!r}.{guess} The modules are {listing}.")
+
+    def earlier(self, module: Module) -> tuple[Module, ...]:
+        return self.modules[: self.modules.index(module)]
+
+    def bans(self, module: Module, exercise: Exercise) -> tuple[Ban, ...]:
+        return tuple(self.manifest.bans[name] for name in module.without + exercise.without)
+
+    def solution_path(self, module: Module) -> Path:
+        return self.root / "solutions" / module.file_name
+
+    def solution(self, module: Module) -> str:
+        return read_text(self.solution_path(module))
+
+    def graders_folder(self, module: Module) -> Path:
+        return self.root / "graders" / module.id
+
+
+def bundled_root() -> Path:
+    """Find the course that ships with the engine: inside the wheel, or beside it in a checkout."""
+    package = Path(__file__).resolve().parents[1]
+    return package / "_course" if (package / "_course").is_dir() else package.parent
+
+
+def load_course(root: Path | None = None) -> Course:
+    root = root.resolve() if root else bundled_root()
+    path = root / MANIFEST
+    if not path.is_file():
+        raise CourseError(f"{root} is not a course: it has no {MANIFEST.as_posix()}.")
+    manifest = read_toml(path, Manifest, FORMAT)
+    _refuse_repeats(path, "module", [module.id for module in manifest.modules])
+    _refuse_repeats(path, "module name", [module.name for module in manifest.modules])
+    for module in manifest.modules:
+        _refuse_repeats(path, "exercise", module.exercise_names)
+        for exercise in module.exercises:
+            for ban in module.without + exercise.without:
+                if ban not in manifest.bans:
+                    guess = did_you_mean(ban, manifest.bans)
+                    raise CourseError(f"{path}: there is no [bans.{ban}].{guess}")
+    return Course(root, manifest)
+
+
+def _refuse_repeats(path: Path, what: str, names: list[str]) -> None:
+    for name, count in Counter(names).items():
+        if count > 1:
+            raise CourseError(f"{path}: the {what} {name} is listed {count} times.")

@@ -1,0 +1,77 @@
+"""The result of grading. Every renderer reads this record, and `--json` prints it as it is."""
+
+from typing import Literal
+
+from msgspec import Struct
+
+FORMAT = 1
+
+Status = Literal["passed", "failed", "todo"]
+
+
+class Evidence(Struct, frozen=True):
+    """The call that shows a failure, as text. Parts that do not apply are empty."""
+
+    input: str = ""
+    expected: str = ""
+    got: str = ""
+
+
+class Location(Struct, frozen=True):
+    """A line of the learner's code. `file` is relative to the learner's folder."""
+
+    file: str
+    line: int
+    code: str = ""
+
+
+class Diagnosis(Struct, frozen=True):
+    """Why an exercise failed: a `mistake` names the cause, a `symptom` only the effect."""
+
+    kind: Literal["mistake", "symptom"]
+    id: str
+    message: str
+    check: str = ""
+    evidence: Evidence | None = None
+    location: Location | None = None
+    fix_first: str | None = None
+
+
+class CheckResult(Struct, frozen=True):
+    name: str
+    passed: bool
+    message: str = ""
+
+
+class ExerciseResult(Struct, frozen=True):
+    name: str
+    stretch: bool
+    status: Status
+    score: int
+    max_score: int
+    diagnosis: Diagnosis | None
+    checks: list[CheckResult]
+
+
+class ModuleResult(Struct, frozen=True):
+    id: str
+    title: str
+    file: str
+    score: int
+    max_score: int
+    exercises: list[ExerciseResult]
+
+
+class Record(Struct, frozen=True, kw_only=True):
+    format: int = FORMAT
+    seed: int
+    modules: list[ModuleResult]
+
+    @property
+    def passed(self) -> bool:
+        """Whether every core exercise passed. Stretch exercises do not count."""
+        return all(
+            exercise.stretch or exercise.status == "passed"
+            for module in self.modules
+            for exercise in module.exercises
+        )

@@ -1,0 +1,1 @@
+"""Turn results into text for people. Renderers format the record and decide nothing."""

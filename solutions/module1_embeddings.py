@@ -1,0 +1,94 @@
+"""Module 1: token embeddings. From integer ids to vectors, and back to scores over ids.
+
+Check your work with: grade module1
+
+Rules for every exercise:
+- Tensors are batch-first: B is the batch, T the length, H the heads, D the model width.
+  A batch or a sequence may have size 1.
+- Never modify an argument. Tensors may arrive non-contiguous.
+- Gradients reach every floating-point tensor and parameter that a result depends on.
+- Unless stated, a result has the device and dtype (float32 or float64) of its input.
+- "Keys" are the names of all the parameters of a module. The grader loads its own weights by them.
+- Results must be right to 1e-4, plus 1e-6 times the position where an angle comes from one.
+"""
+
+import math
+
+import torch
+from torch import Tensor, nn
+
+
+def embedding_lookup(weight: Tensor, token_ids: Tensor) -> Tensor:
+    """Fetch the row of the table for each token id, without nn.Embedding or F.embedding.
+
+    weight: (V, D). token_ids: int64 of any shape, 0-dim included, never empty.
+    Returns (*token_ids.shape, D). An id below 0, or from V up, raises IndexError.
+
+    >>> embedding_lookup(torch.tensor([[1.0, 2.0], [3.0, 4.0]]), torch.tensor([1, 1, 0])).tolist()
+    [[3.0, 4.0], [3.0, 4.0], [1.0, 2.0]]
+    """
+    ### BEGIN SOLUTION: refuse ids that are outside the table, then pick one row for each id.
+    vocab_size = weight.shape[0]
+    # Indexing alone would let -1 wrap round to the last row.
+    if (token_ids < 0).any() or (token_ids >= vocab_size).any():
+        raise IndexError(f"token ids must be at least 0 and below {vocab_size}")
+    return weight[token_ids]
+    ### END SOLUTION
+
+
+class TokenEmbedding(nn.Module):
+    """A trainable table of token vectors, scaled by sqrt(d_model) (Vaswani et al. 2017).
+
+    Key: embedding.weight (vocab_size, d_model). nn.Embedding is allowed here.
+    If padding_idx is not None, that row starts at zero and the lookup sends it no gradient;
+    forward still returns whatever the row holds.
+
+    Advice, not graded: start the rows at standard deviation d_model^-0.5. The scale then brings
+    them to 1, where they do not drown the positions that are added next.
+    """
+
+    def __init__(self, vocab_size: int, d_model: int, padding_idx: int | None = None) -> None:
+        super().__init__()
+        ### BEGIN SOLUTION: create the table, and see that the padding row ends up at zero.
+        self.scale = math.sqrt(d_model)
+        self.embedding = nn.Embedding(vocab_size, d_model, padding_idx=padding_idx)
+        nn.init.normal_(self.embedding.weight, std=d_model**-0.5)
+        if padding_idx is not None:
+            nn.init.zeros_(self.embedding.weight[padding_idx])
+        ### END SOLUTION
+
+    def forward(self, token_ids: Tensor) -> Tensor:
+        """Map int64 ids of any shape to (*token_ids.shape, d_model): rows times sqrt(d_model)."""
+        ### BEGIN SOLUTION: look the rows up and scale them.
+        return self.embedding(token_ids) * self.scale
+        ### END SOLUTION
+
+
+def tied_logits(hidden: Tensor, weight: Tensor) -> Tensor:
+    """Score every token of the vocabulary, with the embedding table as the output layer.
+
+    hidden: (..., D), with any number of leading axes, or none. weight: (V, D).
+    Returns (..., V): the dot product of each hidden vector with each row. No scale, no softmax.
+    """
+    ### BEGIN SOLUTION: take the dot product of each hidden vector with each row of the table.
+    return hidden @ weight.T
+    ### END SOLUTION
+
+
+def nearest_tokens(weight: Tensor, token_id: int, k: int) -> Tensor:
+    """Find the k tokens whose rows point most nearly the same way as this token's row.
+
+    weight: (V, D), and 1 <= k < V. The similarity of rows a and b is a . b / (|a| |b|), their
+    cosine. It is 0 when either row is all zero, the token's own included.
+    Returns int64 (k,): the ids, nearest first, ties in any order, never token_id itself.
+
+    >>> nearest_tokens(torch.tensor([[1.0, 0.0], [9.0, 9.0], [2.0, 0.1]]), 0, 2).tolist()
+    [2, 1]
+    """
+    ### BEGIN SOLUTION: compare directions, rule out the token itself, and keep the best k.
+    lengths = weight.norm(dim=-1, keepdim=True)  # (V, 1)
+    directions = weight / lengths.masked_fill(lengths == 0, 1.0)  # a zero row stays zero
+    similarity = directions @ directions[token_id]  # (V,)
+    similarity[token_id] = -math.inf
+    return similarity.topk(k).indices
+    ### END SOLUTION
