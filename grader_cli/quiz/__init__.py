@@ -1,0 +1,1 @@
+"""Quizzes: reading their files, drawing questions, and marking answers. Nothing here needs torch."""
