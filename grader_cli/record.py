@@ -15,6 +15,7 @@ class Evidence(Struct, frozen=True):
     input: str = ""
     expected: str = ""
     got: str = ""
+    shapes: str = ""  # of the tensors on the line that raised an exception
 
 
 class Location(Struct, frozen=True):
@@ -31,10 +32,12 @@ class Diagnosis(Struct, frozen=True):
     kind: Literal["mistake", "symptom"]
     id: str
     message: str
+    advice: str = ""
     check: str = ""
     evidence: Evidence | None = None
     location: Location | None = None
     fix_first: str | None = None
+    also: tuple[str, ...] = ()  # the ids of other mistakes that the message names
 
 
 class CheckResult(Struct, frozen=True):

@@ -4,7 +4,11 @@ from typing import Any
 
 import click
 
+from grader_cli.commands.check import check
+from grader_cli.commands.export import export
 from grader_cli.commands.init import init
+from grader_cli.commands.quiz import quiz
+from grader_cli.commands.review import review
 from grader_cli.commands.run import run
 from grader_cli.errors import GradeError
 
@@ -55,7 +59,7 @@ class GradeGroup(click.Group):
 
 @click.group(
     cls=GradeGroup,
-    commands=[run, init],
+    commands=[run, init, quiz, review, export, check],
     subcommand_metavar="MODULE | COMMAND [ARGS]...",
     context_settings={"help_option_names": ["-h", "--help"]},
 )
@@ -66,5 +70,6 @@ def grade() -> None:
     \b
       grade init work     make a folder of exercises
       grade module3       grade one module (or: grade 3, grade all)
+      grade quiz module3  test yourself on the theory
       grade run --help    the options for grading
     """

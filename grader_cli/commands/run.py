@@ -1,8 +1,124 @@
 """`grade module3`: grade modules."""
 
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING
+
 import click
+
+from grader_cli.commands.options import course_option, dir_option
+from grader_cli.errors import GradeError, did_you_mean, nearest
+
+if TYPE_CHECKING:
+    from grader_cli.course import Course, Module
 
 
 @click.command()
-def run() -> None:
-    """Grade modules."""
+@click.argument("names", metavar="MODULE...", nargs=-1)
+@dir_option
+@click.option(
+    "--exercise", "exercises", metavar="NAME", multiple=True, help="Grade only this exercise."
+)
+@click.option("--json", "as_json", is_flag=True, help="Print the result record and nothing else.")
+@click.option("--own", is_flag=True, help="Import your own earlier modules, not known-good ones.")
+@click.option("--debug", is_flag=True, help="Run in one process: print() and breakpoint() work.")
+@click.option("--seed", type=int, help="Draw the inputs from this seed, not the course's.")
+@course_option
+def run(
+    names: tuple[str, ...],
+    folder: Path | None,
+    exercises: tuple[str, ...],
+    as_json: bool,
+    own: bool,
+    debug: bool,
+    seed: int | None,
+    course_root: Path | None,
+) -> None:
+    """Grade modules. `grade module3` is short for this.
+
+    MODULE is an id (module3), a number, a name, or `all`. The exit status is 0 if every core
+    exercise passes, 1 if one does not, and 2 for a wrong call or a broken course.
+    """
+    from contextlib import nullcontext, redirect_stdout
+
+    import msgspec
+
+    from grader_cli.course import load_course
+    from grader_cli.grading.session import open_judge
+    from grader_cli.record import Record
+    from grader_cli.rendering.shell import command_line
+    from grader_cli.workspace import require_workspace
+
+    course = load_course(course_root)
+    modules = _choose_modules(course, names, exercises)
+    workspace = require_workspace(course, folder)
+    results = []
+    with open_judge(course, modules, seed, debug) as judge:
+        if not as_json:
+            from grader_cli.rendering.terminal import TerminalReport
+
+            report = TerminalReport()
+        for module in modules:
+            with redirect_stdout(sys.stderr) if as_json else nullcontext():
+                results.append(judge.grade(module, workspace, exercises, own))
+            if not as_json:
+                report.module(results[-1])
+    record = Record(seed=judge.seed, modules=results)
+
+    def command_for(module_id: str) -> str:
+        options = ["--dir", str(folder)] if folder else []
+        options += ["--course", str(course_root)] if course_root else []
+        return command_line("grade", module_id, *options, *(["--own"] if own else []))
+
+    if as_json:
+        import json
+
+        click.echo(json.dumps(msgspec.to_builtins(record)))  # ASCII, whatever the console reads
+    else:
+        later = course.modules[course.modules.index(modules[-1]) + 1 :]
+        if exercises:
+            onward = f"check the whole module with: {command_for(modules[-1].id)}"
+        elif later:
+            onward = f"go on to {later[0].file_name}, and run: {command_for(later[0].id)}"
+        elif len(modules) < len(course.modules):
+            onward = f"that was the last module. Check them all with: {command_for('all')}"
+        else:
+            onward = "nothing. You have finished the exercises of the course."
+        report.summary(record, command_for, onward)
+    sys.exit(0 if record.passed else 1)
+
+
+def _choose_modules(
+    course: "Course", names: tuple[str, ...], exercises: tuple[str, ...]
+) -> list["Module"]:
+    if not names and not exercises:
+        raise GradeError(f"Name a module, as in: grade {course.modules[0].id}")
+    named = [_module(course, name) for name in names if name.lower() != "all"]
+    everything = len(named) < len(names) or not names
+    modules = [module for module in course.modules if everything or module in named]
+    known = [name for module in modules for name in module.exercise_names]
+    for name in exercises:
+        if name in known:
+            continue
+        for module in course.modules:
+            if name in module.exercise_names:
+                raise GradeError(f"{name} is in {module.id}: grade {module.id} --exercise {name}")
+        guess = did_you_mean(name, known) or f" The exercises are {', '.join(known)}."
+        raise GradeError(f"There is no exercise {name!r}.{guess}")
+    return [
+        module for module in modules if not exercises or {*exercises} & {*module.exercise_names}
+    ]
+
+
+def _module(course: "Course", name: str) -> "Module":
+    try:
+        return course.module(name)
+    except GradeError as error:
+        group = click.get_current_context().find_root().command
+        commands = ["all", *getattr(group, "commands", ())]
+        is_explained = "Did you mean" in str(error) or "is an exercise" in str(error)
+        if not is_explained and (command := nearest(name, commands)):
+            raise GradeError(
+                f"There is no module or command {name!r}. Did you mean {command}?"
+            ) from None
+        raise

@@ -115,6 +115,9 @@ class Course:
     def solution_path(self, module: Module) -> Path:
         return self.root / "solutions" / module.file_name
 
+    def stub_path(self, module: Module) -> Path:
+        return self.root / "exercises" / module.file_name
+
     def solution(self, module: Module) -> str:
         return read_text(self.solution_path(module))
 

@@ -1,0 +1,22 @@
+"""What a course's graders import. docs/authoring.md shows how to use it."""
+
+from grader_cli.checks.dropout import expect_dropout, expect_share
+from grader_cli.checks.failure import CheckFailed
+from grader_cli.checks.learner import Learner, expect_close
+from grader_cli.checks.rules import Float64, Gradients, NonContiguous, Repeatable, TensorRules
+from grader_cli.running.calls import Call, Model
+
+__all__ = [
+    "Call",
+    "CheckFailed",
+    "Float64",
+    "Gradients",
+    "Learner",
+    "Model",
+    "NonContiguous",
+    "Repeatable",
+    "TensorRules",
+    "expect_close",
+    "expect_dropout",
+    "expect_share",
+]

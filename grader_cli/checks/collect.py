@@ -1,0 +1,107 @@
+"""Have pytest find a module's checks. The judge then calls them, as often as diagnosis needs."""
+
+import inspect
+import os
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from typing import Any
+
+import cloudpickle
+import pytest
+
+from grader_cli.course import Course, Module
+from grader_cli.errors import CourseError
+
+UNUSED_PLUGINS = (
+    "cacheprovider capture debugging doctest faulthandler junitxml legacypath logging pastebin "
+    "stepwise terminal threadexception tmpdir unittest unraisableexception warnings"
+)
+
+
+@dataclass(frozen=True, eq=False)
+class Check:
+    exercise: str
+    id: str
+    title: str
+    function: Callable[..., None]
+    arguments: dict[str, Any]
+    inherited: bool
+
+
+def collect_checks(course: Course, module: Module) -> dict[str, list[Check]]:
+    """List each exercise's checks: its own as they are written, then the rules that it inherits."""
+    folder = course.graders_folder(module)
+    if not folder.is_dir():
+        raise CourseError(f"{module.id} has no graders: {folder} is missing.")
+    collector = _Collector()
+    options = ["--collect-only", "--noconftest", "--assert=plain", "--import-mode=importlib"]
+    options += ["-c", os.devnull, f"--rootdir={course.root}", f"--confcutdir={course.root}"]
+    options += [word for name in UNUSED_PLUGINS.split() for word in ("-p", f"no:{name}")]
+    with _only_the_course(course):
+        pytest.main([*options, str(folder)], plugins=[collector])
+        send_probes_by_value()
+    if collector.errors:
+        raise CourseError(f"The graders of {module.id} do not load:\n{collector.errors[0]}")
+    checks: dict[str, list[Check]] = {name: [] for name in module.exercise_names}
+    for check in sorted(map(check_from, collector.items), key=lambda check: check.inherited):
+        if check.exercise not in checks:
+            raise CourseError(f"{folder}: {check.id} is for no exercise of {module.id}.")
+        checks[check.exercise].append(check)
+    if unchecked := [name for name, found in checks.items() if not found]:
+        raise CourseError(f"{folder} has no check for {unchecked[0]}.")
+    return checks
+
+
+def check_from(item: Any) -> Check:
+    exercise = getattr(item.cls, "exercise", None)
+    if exercise is None:
+        raise CourseError(f'{item.nodeid}: a check belongs in a class with exercise = "NAME".')
+    arguments = dict(item.callspec.params) if hasattr(item, "callspec") else {}
+    if inspect.signature(item.obj).parameters.keys() != {"learner", *arguments}:
+        raise CourseError(f"{item.nodeid}: a check takes `learner`, its parameters, and no more.")
+    words = item.originalname.removeprefix("test_").replace("_", " ")
+    title = (item.function.__doc__ or words).strip().splitlines()[0].removesuffix(".")
+    inherited = item.originalname not in vars(item.cls)
+    return Check(exercise, f"{exercise}::{item.name}", title, item.obj, arguments, inherited)
+
+
+def send_probes_by_value() -> None:
+    """The worker cannot import the graders, so a probe must travel with its code."""
+    for name, module in list(sys.modules.items()):
+        if name.partition(".")[0] == "graders":
+            cloudpickle.register_pickle_by_value(module)
+
+
+class _Collector:
+    def __init__(self) -> None:
+        self.items: list[pytest.Item] = []
+        self.errors: list[str] = []
+
+    def pytest_addoption(self, parser: pytest.Parser) -> None:
+        # pytest reads these even with its terminal plugin off.
+        parser.addoption("--tb", dest="tbstyle", default="short")
+
+    def pytest_collectreport(self, report: pytest.CollectReport) -> None:
+        if not report.passed:
+            self.errors.append(str(report.longrepr))
+
+    def pytest_collection_finish(self, session: pytest.Session) -> None:
+        self.items = session.items
+
+
+@contextmanager
+def _only_the_course(course: Course) -> Iterator[None]:
+    """Keep the user's pytest settings out, and let `graders` mean this course's folder."""
+    environment, path = dict(os.environ), list(sys.path)
+    os.environ.update(PYTEST_ADDOPTS="", PYTEST_PLUGINS="", PYTEST_DISABLE_PLUGIN_AUTOLOAD="1")
+    sys.path.insert(0, str(course.root))
+    for name in [name for name in sys.modules if name.partition(".")[0] == "graders"]:
+        del sys.modules[name]
+    try:
+        yield
+    finally:
+        sys.path[:] = path
+        os.environ.clear()
+        os.environ.update(environment)

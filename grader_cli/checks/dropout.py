@@ -1,0 +1,55 @@
+"""Check dropout by its statistics, since right answers draw their random numbers differently."""
+
+import math
+from typing import Any
+
+import torch
+from torch import Tensor
+
+from grader_cli.checks.compare import Mismatch
+from grader_cli.checks.failure import CheckFailed
+from grader_cli.checks.learner import Learner, expect_close
+from grader_cli.running.calls import Call
+
+SIGMAS = 6  # right code falls outside once in 500 million tries
+SMALLEST_TOLD_FROM_ZERO = 1e-2
+
+
+def expect_share(hits: Tensor, share: float, what: str) -> None:
+    """Require about `share` of these independent booleans to be True."""
+    got = hits.double().mean().item()
+    margin = SIGMAS * math.sqrt(share * (1 - share) / hits.numel())
+    if abs(got - share) > margin:
+        found = Mismatch("values", (what,), got, share, atol=1.5 * margin)
+        message = f"The share of {what} is {got:.1%}, and should be near {share:.1%}."
+        raise CheckFailed("wrong-share", message, mismatch=found, observed=got)
+
+
+def expect_dropout(learner: Learner, call: Call, rate: float) -> None:
+    """Require that training mode adds one inverted dropout to a model's result, as its last step.
+
+    The call should give some thousands of elements.
+    """
+    assert call.model is not None
+    clean = learner.reference(call)
+    first, second = learner.observe(call.changed(model=call.model.train()).via(_two_results))
+    telling = clean.abs() > SMALLEST_TOLD_FROM_ZERO
+    dropped = first == 0
+    expect_share(dropped[telling], rate, "zeros in training mode")
+    kept = telling & ~dropped
+    scale = (first[kept] / clean[kept]).median().item()
+    expect_close(scale, 1 / (1 - rate), "the factor on the values that dropout keeps", atol=5e-3)
+    assert torch.allclose(first[kept], clean[kept] / (1 - rate), atol=10 * call.atol), (
+        "In training mode, each value should be either 0 or its evaluation value / (1 - p)."
+    )
+    if rate == 0:
+        return
+    assert not torch.equal(dropped, second == 0), "Dropout drops the same elements in every call."
+    for axis, size in enumerate(dropped.shape):
+        if size > 1:
+            is_shared = torch.equal(dropped, dropped.narrow(axis, 0, 1).expand_as(dropped))
+            assert not is_shared, f"Dropout must treat each element alone, along axis {axis} too."
+
+
+def _two_results(model: Any, *args: Any, **kwargs: Any) -> list[Any]:
+    return [model(*args, **kwargs), model(*args, **kwargs)]

@@ -1,0 +1,163 @@
+"""The `learner` fixture: a check's only way to the code under test, and to the reference."""
+
+import math
+from dataclasses import replace
+from typing import Any
+
+import torch
+from torch import Tensor, nn
+
+from grader_cli.checks.compare import Mismatch, form_mismatch, mismatch
+from grader_cli.checks.exceptions import failure_from_exception, summary
+from grader_cli.checks.failure import CheckFailed, failure_from
+from grader_cli.course import Ban
+from grader_cli.errors import CourseError
+from grader_cli.running.calls import ABSOLUTE_TOLERANCE, RELATIVE_TOLERANCE, Call, Model, pack
+from grader_cli.running.messages import Outcome, Request, Subject
+from grader_cli.running.reference import Reference
+from grader_cli.running.signatures import argument_name
+from grader_cli.running.wire import plain
+
+GRADIENT_SLACK = 3  # a gradient sums the rounding errors of many results
+
+
+class Learner:
+    def __init__(
+        self, subject: Subject, solution: Reference, exercise: str, bans: tuple[Ban, ...], seed: int
+    ) -> None:
+        self.subject = subject
+        self.solution = solution
+        self.exercise = exercise
+        self.bans = bans
+        self.seed = seed
+        self.last_call: Call | None = None
+        self.replaced: list[str] = []
+
+    def build(self, *args: Any, **kwargs: Any) -> Model:
+        """Describe the exercise's module in evaluation mode, with random weights to be loaded."""
+        return self.build_other(self.exercise, *args, **kwargs)
+
+    def build_other(self, name: str, /, *args: Any, **kwargs: Any) -> Model:
+        """The same for another class of the file. It can be passed as an argument of a Call."""
+        request = Request(name, pack(Call(*args, **kwargs).via(_parameter_shapes)), seed=0)
+        shapes = self._expected(request).value
+        return Model(name, args, kwargs, {key: _weight(shape) for key, shape in shapes.items()})
+
+    def agrees(self, call: Call) -> Any:
+        """Require the same result as the reference gives, and return it."""
+        got, expected = self._both(call)
+        if found := mismatch(got.value, expected.value, call.atol, call.rtol):
+            raise failure_from(found, got.value, call)
+        for key, gradient in expected.gradients.items():
+            if gradient is not None:
+                self._compare_gradient(call, key, got.gradients, gradient)
+        return got.value
+
+    def observe(self, call: Call) -> Any:
+        """Return the result, having required only the reference's types, shapes and dtypes."""
+        got, expected = self._both(call)
+        if found := form_mismatch(got.value, expected.value):
+            raise failure_from(found, None, call)
+        return got.value
+
+    def reference(self, call: Call) -> Any:
+        """Return the reference's result."""
+        return plain(self._expected(self._request(call)).value)
+
+    def raises(self, error: type[Exception], call: Call, when: str) -> None:
+        """Require an exception. `when` ends the sentence 'It must raise ValueError when ...'."""
+        raised = self._attempt(self._request(call), call).raised
+        if raised and error.__name__ in raised.types:
+            return
+        duty = f"It must raise {error.__name__} when {when}"
+        if raised is None:
+            raise CheckFailed("missing-exception", f"{duty}, but it raises nothing.", True, call)
+        failure = failure_from_exception(raised, call)
+        if failure.certain:
+            raise failure
+        if raised.deliberate:
+            id, message = "wrong-exception", f"{duty}, but it raises {raised.types[0]}."
+        else:
+            id, message = (
+                "missing-exception",
+                f"{duty}. It goes on, and runs into {summary(raised)}",
+            )
+        raise CheckFailed(id, message, True, call, raised.location)
+
+    def _request(self, call: Call) -> Request:
+        return Request(self.exercise, pack(call), self.seed, self.bans)
+
+    def _attempt(self, request: Request, call: Call) -> Outcome:
+        self.last_call = call
+        outcome = self.subject.perform(request)
+        self.replaced += outcome.replaced
+        if breach := outcome.breach:
+            raise CheckFailed(breach.id, breach.message, True, call, breach.location)
+        return outcome
+
+    def _expected(self, request: Request) -> Outcome:
+        outcome = self.solution.perform(request)
+        problem = summary(outcome.raised) if outcome.raised else outcome.breach
+        if problem:
+            raise CourseError(f"A check of {self.exercise} makes the solution fail: {problem}")
+        return outcome
+
+    def _both(self, call: Call) -> tuple[Outcome, Outcome]:
+        request = self._request(call)
+        expected = self._expected(request)
+        got = self._attempt(request, call)
+        if got.raised:
+            raise failure_from_exception(got.raised, call)
+        return got, expected
+
+    def _compare_gradient(
+        self, call: Call, key: str, gradients: dict[str, Any], expected: Tensor
+    ) -> None:
+        got = gradients.get(key)
+        if not isinstance(got, Tensor):
+            got = torch.zeros_like(expected)
+        atol = GRADIENT_SLACK * call.atol * max(1.0, expected.abs().max().item())
+        found: Mismatch | None = mismatch(got, expected, atol, call.rtol)
+        if found is None:
+            return
+        name = argument_name(self.solution.namespace, self.exercise, call, key)
+        if not got.any():
+            message = (
+                f"The values are right, but no gradient reaches {name}, so training could not "
+                "change it. Look for .detach(), .data, .item(), no_grad, requires_grad=False, "
+                "NumPy or torch.tensor(...) on its way."
+            )
+            raise CheckFailed("detached-gradient", message, True, call)
+        failure = failure_from(replace(found, path=(f"the gradient for {name}",)), got, call)
+        failure.id = "wrong-gradient"
+        failure.message = f"The values are right, but the gradient for {name} " + (
+            "is not. Is a part of the way to it detached?" if got.isfinite().all() else NOT_FINITE
+        )
+        raise failure
+
+
+NOT_FINITE = "holds NaN or inf. A NaN that is hidden in the result still spoils the gradient."
+
+
+def expect_close(
+    got: Any,
+    expected: Any,
+    what: str,
+    atol: float = ABSOLUTE_TOLERANCE,
+    rtol: float = RELATIVE_TOLERANCE,
+) -> None:
+    """Require two values to agree. `what` names the value for the learner: 'the first row'."""
+    got = plain(got)
+    if found := mismatch({what: got}, {what: plain(expected)}, atol, rtol):
+        raise failure_from(found, got)
+
+
+def _parameter_shapes(layer: type[nn.Module], *args: Any, **kwargs: Any) -> dict[str, list[int]]:
+    return {key: list(value.shape) for key, value in layer(*args, **kwargs).named_parameters()}
+
+
+def _weight(shape: list[int]) -> Tensor:
+    """Draw a weight that is far from any usual start, and keeps results near unit scale."""
+    if len(shape) > 1:
+        return torch.randn(shape) / math.sqrt(shape[-1])
+    return (0.5 + torch.rand(shape)) * torch.randn(shape).sign()

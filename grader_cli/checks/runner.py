@@ -1,0 +1,71 @@
+"""Run one check against one subject."""
+
+import traceback
+import zlib
+from dataclasses import dataclass, field
+
+import torch
+
+from grader_cli.checks.collect import Check
+from grader_cli.checks.failure import CheckFailed
+from grader_cli.checks.learner import Learner
+from grader_cli.course import Ban
+from grader_cli.errors import GradeError
+from grader_cli.running.messages import Stopped, Subject
+from grader_cli.running.reference import Reference
+
+
+@dataclass(frozen=True, eq=False)
+class CheckRun:
+    check: Check
+    failure: CheckFailed | None = None
+    site: tuple[int | None, ...] = ()  # the grader's lines on the way to the failure
+    stopped: bool = False
+    replaced: list[str] = field(default_factory=list)
+
+
+@dataclass(frozen=True)
+class Runner:
+    reference: Reference
+    seed: int
+
+    def learner(self, check: Check, subject: Subject, bans: tuple[Ban, ...] = ()) -> Learner:
+        """Seed torch for this check alone, so that its inputs depend on no other check."""
+        seed = zlib.crc32(f"{self.seed} {check.id}".encode())
+        torch.default_generator.manual_seed(seed)
+        return Learner(subject, self.reference, check.exercise, bans, seed // 2)
+
+    def run(self, check: Check, subject: Subject, bans: tuple[Ban, ...] = ()) -> CheckRun:
+        learner = self.learner(check, subject, bans)
+        try:
+            check.function(learner=learner, **check.arguments)
+        except GradeError:
+            raise
+        except Stopped as stop:
+            failure = CheckFailed(stop.id, stop.message, False, learner.last_call, stop.location)
+            return CheckRun(check, failure, stopped=True, replaced=learner.replaced)
+        except Exception as error:
+            failure = _as_failure(error, check)
+            failure.call = failure.call or learner.last_call
+            site = tuple(
+                line
+                for frame, line in traceback.walk_tb(error.__traceback__)
+                if frame.f_globals.get("__name__") not in INNER_MODULES
+            )
+            return CheckRun(check, failure.with_traceback(None), site, replaced=learner.replaced)
+        return CheckRun(check, replaced=learner.replaced)
+
+
+INNER_MODULES = (__name__, Learner.__module__)
+
+
+def _as_failure(error: Exception, check: Check) -> CheckFailed:
+    if isinstance(error, CheckFailed):
+        return error
+    if isinstance(error, AssertionError):
+        return CheckFailed(
+            "broken-property", str(error) or f"It is not true that it {check.title}."
+        )
+    # The judge runs a failed check on the solution too, which tells a grader's fault from this.
+    message = f"The check could not use the result ({type(error).__name__}: {error})."
+    return CheckFailed("unusable-result", message)

@@ -1,0 +1,53 @@
+"""`grade check`: verify a course."""
+
+from pathlib import Path
+
+import click
+
+from grader_cli.commands.options import course_option
+from grader_cli.errors import CourseError
+
+
+@click.command()
+@click.argument("names", metavar="[MODULE]...", nargs=-1)
+@click.option("--write-stubs", is_flag=True, help="First overwrite the course's exercises/ anew.")
+@click.option("--seed", type=int, help="Draw the inputs from this seed, not the course's.")
+@course_option
+def check(
+    names: tuple[str, ...], write_stubs: bool, seed: int | None, course_root: Path | None
+) -> None:
+    """Verify a course, for its author.
+
+    Solutions must pass, stubs must be current and score nothing, and each known mistake must fail
+    and be named as itself. The exit status is 2 if anything is wrong.
+    """
+    from grader_cli.course import load_course
+    from grader_cli.grading.session import open_judge
+
+    course = load_course(course_root)
+    modules = [course.module(name) for name in names] or list(course.modules)
+    problems = 0
+    with open_judge(course, modules, seed) as judge:
+        from grader_cli.grading import verify
+
+        for module in modules:
+            kit = judge.kit(module)
+            if write_stubs:
+                course.stub_path(module).parent.mkdir(exist_ok=True)
+                course.stub_path(module).write_text(kit.stub, encoding="utf-8", newline="\n")
+            found = [
+                *verify.solution_problems(judge, module),
+                *verify.stub_problems(judge, module),
+                *verify.mistake_problems(kit),
+            ]
+            checks = sum(map(len, kit.checks.values()))
+            mistakes = len({id(each.mistake) for each in kit.catalogue.departures})
+            counts = (
+                f"{len(module.exercises)} exercises, {checks} checks, {mistakes} known mistakes"
+            )
+            click.echo(f"{module.id}: {counts}: {'BROKEN' if found else 'ok'}")
+            for problem in found:
+                click.echo(f"  {problem}")
+            problems += len(found)
+    if problems:
+        raise CourseError(f"The course has {problems} problem{'s' if problems > 1 else ''}.")

@@ -1,0 +1,61 @@
+"""What a file's top-level definitions look like, read from its syntax tree without running it."""
+
+import ast
+from collections.abc import Iterator
+
+Definition = ast.FunctionDef | ast.ClassDef
+
+
+def definitions(tree: ast.Module) -> dict[str, Definition]:
+    """Map each name to its last definition, the one that Python keeps."""
+    return {node.name: node for node in tree.body if isinstance(node, Definition)}
+
+
+def uses(tree: ast.Module, names: list[str]) -> dict[str, list[str]]:
+    """For each of `names`, list the others that its code refers to, through helpers too."""
+    mentions = {
+        name: {node.id for node in _walk_code(definition) if isinstance(node, ast.Name)}
+        for name, definition in definitions(tree).items()
+    }
+    found = {}
+    for name in names:
+        reached, pending = {name}, [name]
+        while pending:
+            new = mentions.get(pending.pop(), set()) - reached
+            reached |= new
+            pending += new
+        found[name] = [other for other in names if other in reached and other != name]
+    return found
+
+
+def is_untouched(definition: Definition, stub: Definition) -> bool:
+    """Whether a definition holds no statement that its stub lacks. Comments do not count."""
+    return _statements(definition) <= _statements(stub)
+
+
+def is_docstring(node: ast.AST) -> bool:
+    return isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant)
+
+
+def _walk_code(node: ast.AST) -> Iterator[ast.AST]:
+    """Walk like ast.walk, but leave out annotations: naming a type is not using it."""
+    pending = [node]
+    while pending:
+        node = pending.pop()
+        yield node
+        annotation = getattr(node, "annotation", None) or getattr(node, "returns", None)
+        pending += (child for child in ast.iter_child_nodes(node) if child is not annotation)
+
+
+def _statements(definition: Definition) -> set[str]:
+    found: set[str] = set()
+    for node in definition.body:
+        if isinstance(node, Definition):
+            found |= _statements(node)
+        elif not (is_docstring(node) or isinstance(node, ast.Pass) or _is_placeholder(node)):
+            found.add(ast.dump(node))
+    return found
+
+
+def _is_placeholder(node: ast.stmt) -> bool:
+    return isinstance(node, ast.Raise) and ast.unparse(node).startswith("raise NotImplementedError")

@@ -1,0 +1,1 @@
+"""Say why an exercise failed: by a known mistake, a certain cause, or failing those a symptom."""

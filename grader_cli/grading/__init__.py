@@ -1,0 +1,1 @@
+"""Grade a learner's folder: run the checks, score the exercises, and have failures diagnosed."""

@@ -1,0 +1,113 @@
+"""One learner's file, taken through the checks exercise by exercise."""
+
+from msgspec.structs import replace
+
+from grader_cli.checks.exceptions import failure_from_exception
+from grader_cli.checks.runner import CheckRun
+from grader_cli.course import Exercise
+from grader_cli.grading.kit import ModuleKit
+from grader_cli.record import CheckResult, Diagnosis, ExerciseResult, Status
+from grader_cli.running.messages import LearnerCode, Loaded, Stopped
+from grader_cli.running.wire import printable
+
+WHILE_IMPORTING = "This happens as the file is imported, so none of its exercises can run."
+
+
+class Examination:
+    def __init__(
+        self, kit: ModuleKit, code: LearnerCode, obstacle: Diagnosis | None = None
+    ) -> None:
+        """`obstacle` is a reason, known beforehand, why nothing in the file can be graded."""
+        self.kit = kit
+        self.code = code
+        self.obstacle = obstacle
+        self.results: dict[str, ExerciseResult] = {}
+
+    def result(self, exercise: Exercise) -> ExerciseResult:
+        if exercise.name not in self.results:
+            self.results[exercise.name] = self._examine(exercise)
+        return self.results[exercise.name]
+
+    def _examine(self, exercise: Exercise) -> ExerciseResult:
+        loaded = self._begin()
+        if loaded is None:
+            return _result(exercise, "failed", [], self.obstacle)
+        checks = self.kit.checks[exercise.name]
+        bans = self.kit.course.bans(self.kit.module, exercise)
+        runs: list[CheckRun] = []
+        for check in checks:
+            runs.append(run := self.kit.runner.run(check, self.code, bans))
+            if run.failure and run.failure.id == "unfinished" and exercise.name in loaded.untouched:
+                return _result(exercise, "todo", [])
+            if run.stopped:
+                break
+        verdicts = _verdicts(runs, [check.title for check in checks[len(runs) :]])
+        failed = [run for run in runs if run.failure]
+        if not failed:
+            return _result(exercise, "passed", verdicts)
+        for run in failed:
+            self.kit.require_sound(run.check)
+        return _result(exercise, "failed", verdicts, self._diagnose(exercise, runs, loaded))
+
+    def _begin(self) -> Loaded | None:
+        """Get the code ready for an exercise, or note the obstacle and give None."""
+        if self.obstacle:
+            return None
+        try:
+            loaded = self.code.begin_exercise()
+        except Stopped as stop:
+            self.obstacle = Diagnosis(
+                "symptom", stop.id, stop.message, WHILE_IMPORTING, location=stop.location
+            )
+            return None
+        if loaded.raised:
+            failure = failure_from_exception(loaded.raised)
+            self.obstacle = Diagnosis(
+                "mistake" if failure.certain else "symptom",
+                failure.id,
+                printable(failure.message),
+                WHILE_IMPORTING,
+                location=failure.location,
+            )
+            return None
+        return loaded
+
+    def _diagnose(self, exercise: Exercise, runs: list[CheckRun], loaded: Loaded) -> Diagnosis:
+        from grader_cli.diagnosis.diagnose import diagnose
+
+        exercises = self.kit.module.exercises
+        used = loaded.uses.get(exercise.name, [])
+        # These are graded even if not asked for, so that --exercise gives the same diagnosis.
+        earlier = [each for each in exercises[: exercises.index(exercise)] if each.name in used]
+        broken = [result for result in map(self.result, earlier) if result.status != "passed"]
+        diagnosis = diagnose(self.kit.catalogue, runs, self.code, broken)
+        if replaced := [*loaded.replaced, *(name for run in runs for name in run.replaced)]:
+            advice = f"Your code replaces {printable(replaced[0], 60)}. That cannot change a grade."
+            diagnosis = replace(diagnosis, advice=advice)
+        return diagnosis
+
+
+def _verdicts(runs: list[CheckRun], not_run: list[str]) -> list[CheckResult]:
+    """Give a verdict for each title. The cases of a parametrized check share one."""
+    problems = [(run.check.title, run.failure and run.failure.message) for run in runs]
+    problems += [(title, "Not run: an earlier check stopped the code.") for title in not_run]
+    first: dict[str, str | None] = {}
+    for title, problem in problems:
+        if first.get(title) is None:
+            first[title] = problem
+    return [
+        CheckResult(title, problem is None, printable(problem or ""))
+        for title, problem in first.items()
+    ]
+
+
+def _result(
+    exercise: Exercise,
+    status: Status,
+    checks: list[CheckResult],
+    diagnosis: Diagnosis | None = None,
+) -> ExerciseResult:
+    score = exercise.points if status == "passed" else 0
+    return ExerciseResult(
+        exercise.name, exercise.stretch, status, score, exercise.points, diagnosis, checks
+    )

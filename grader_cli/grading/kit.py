@@ -1,0 +1,41 @@
+"""All that is needed to grade one module, loaded once and used for every submission."""
+
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from grader_cli.checks.collect import Check, collect_checks
+from grader_cli.checks.runner import Runner
+from grader_cli.course import Course, Module
+from grader_cli.course.stubs import stub
+from grader_cli.errors import CourseError
+from grader_cli.running.reference import Reference
+
+if TYPE_CHECKING:
+    from grader_cli.diagnosis.catalogue import Catalogue
+
+
+class ModuleKit:
+    def __init__(self, course: Course, module: Module, seed: int) -> None:
+        self.course = course
+        self.module = module
+        self.stub = stub(course, module)
+        self.runner = Runner(Reference(course, module), seed)
+        self.checks = collect_checks(course, module)
+        self.sound_checks: set[Check] = set()
+
+    @cached_property
+    def catalogue(self) -> "Catalogue":
+        from grader_cli.diagnosis.catalogue import Catalogue  # a pass pays nothing for diagnosis
+
+        return Catalogue(self.course, self.module, self.runner)
+
+    def require_sound(self, check: Check) -> None:
+        """Refuse to hold a check against a learner if the solution fails it too."""
+        if check in self.sound_checks:
+            return
+        if failure := self.runner.run(check, self.runner.reference).failure:
+            raise CourseError(
+                f"The grader is at fault, not your code: the solution of {self.module.id} fails "
+                f"its own check {check.id}. {failure.message}"
+            )
+        self.sound_checks.add(check)

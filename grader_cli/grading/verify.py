@@ -1,0 +1,67 @@
+"""Verify a course: solutions pass, stubs are current and score nothing, mistakes are named."""
+
+import tempfile
+from collections.abc import Iterator
+from pathlib import Path
+
+from grader_cli.course import Module
+from grader_cli.course.files import read_text
+from grader_cli.course.mistakes import Departure
+from grader_cli.grading.examination import Examination
+from grader_cli.grading.judge import Judge
+from grader_cli.grading.kit import ModuleKit
+from grader_cli.running.messages import Loaded, Outcome, Request, Subject
+
+
+def solution_problems(judge: Judge, module: Module) -> Iterator[str]:
+    for exercise in judge.grade(module, judge.course.solution_path(module).parent).exercises:
+        if exercise.status != "passed":
+            reason = exercise.diagnosis.message if exercise.diagnosis else "It is still to do."
+            yield f"the solution of {exercise.name} does not pass. {reason}"
+
+
+def stub_problems(judge: Judge, module: Module) -> Iterator[str]:
+    stub = judge.kit(module).stub
+    path = judge.course.stub_path(module)
+    if not path.is_file() or read_text(path) != stub:
+        yield f"{path} is not the stub of its solution. Write it with: grade check --write-stubs"
+    with tempfile.TemporaryDirectory() as folder:
+        Path(folder, module.file_name).write_text(stub, encoding="utf-8")
+        for exercise in judge.grade(module, Path(folder)).exercises:
+            if exercise.status != "todo":
+                yield f"the untouched stub of {exercise.name} is {exercise.status}, not to do."
+
+
+def mistake_problems(kit: ModuleKit) -> Iterator[str]:
+    for departure in kit.catalogue.departures:
+        if problem := _mistake_problem(kit, departure):
+            yield f"the mistake {departure.mistake.id} of {departure.exercise} {problem}"
+
+
+def _mistake_problem(kit: ModuleKit, departure: Departure) -> str | None:
+    subject = kit.catalogue.subject((departure,))
+    assert subject is not None
+    exercise = next(each for each in kit.module.exercises if each.name == departure.exercise)
+    diagnosis = Examination(kit, _AsLearner(subject)).result(exercise).diagnosis
+    if diagnosis is None:
+        return "passes every check."
+    names = [diagnosis.id, *diagnosis.also]
+    if names != [departure.mistake.id] or diagnosis.message != departure.mistake.message:
+        return f"is reported as {' and '.join(names)}: {diagnosis.message}"
+    return None
+
+
+class _AsLearner:
+    """The course's own code needs no worker."""
+
+    def __init__(self, subject: Subject) -> None:
+        self.subject = subject
+
+    def perform(self, request: Request) -> Outcome:
+        return self.subject.perform(request)
+
+    def begin_exercise(self) -> Loaded:
+        return Loaded()
+
+    def close(self) -> None:
+        pass

@@ -1,0 +1,123 @@
+"""The terminal report: a line for each exercise, a few for each failure, then the next step."""
+
+import os
+import textwrap
+from collections.abc import Callable
+from pathlib import Path
+
+from rich.console import Console
+from rich.text import Text
+
+from grader_cli.record import Diagnosis, ExerciseResult, ModuleResult, Record
+
+MAX_FAILURE_LINES = 10
+MAX_WIDTH = 110
+LABEL_WIDTH = 10
+INDENT = "    "
+MARKS = {"passed": ("PASS", "green"), "failed": ("FAIL", "bold red"), "todo": ("TODO", "yellow")}
+# What to leave out, in this order, when a failure would not fit.
+EXPENDABLE = (("Check",), ("Input",), ("Expected", "Got"), ("Shapes",))
+
+
+class TerminalReport:
+    def __init__(self) -> None:
+        self.console = Console(highlight=False, soft_wrap=True)
+        self.width = min(self.console.width, MAX_WIDTH)
+
+    def module(self, result: ModuleResult) -> None:
+        self._print(Text(f"{result.id}: {result.title}", "bold"))
+        self._print(Text(_shortest(Path(result.file)), "dim"))
+        shown: list[Diagnosis] = []
+        for exercise in result.exercises:
+            self._print(_headline(exercise))
+            # A fault of the whole file fails every exercise alike, and is told once.
+            if exercise.diagnosis and (exercise.checks or exercise.diagnosis not in shown):
+                shown.append(exercise.diagnosis)
+                for line in self._failure_lines(exercise.diagnosis):
+                    self._print(line)
+        if result.max_score:
+            style = "bold green" if result.score == result.max_score else "bold"
+            self._print(Text(f"Score: {result.score}/{result.max_score}", style))
+        self._print(Text())
+
+    def summary(self, record: Record, command_for: Callable[[str], str], onward: str) -> None:
+        """End on what to do next. `onward` is the advice for when all that was graded passes."""
+        if len(record.modules) > 1:
+            score = sum(module.score for module in record.modules)
+            total = sum(module.max_score for module in record.modules)
+            self._print(Text(f"Total: {score}/{total}", "bold"))
+        for module in record.modules:
+            for exercise in module.exercises:
+                alone = len(module.exercises) == 1
+                if exercise.status != "passed" and (alone or not exercise.stretch):
+                    self._next(f"{_task(module, exercise)}, then run: {command_for(module.id)}")
+                    return
+        self._next(onward)
+
+    def _next(self, step: str) -> None:
+        # Left to the terminal to wrap, so that the command can be copied in one piece.
+        self._print(Text.assemble(("Next: ", "bold cyan"), step))
+
+    def _failure_lines(self, diagnosis: Diagnosis) -> list[Text]:
+        rows = {label: self._row(label, text) for label, text in _rows(diagnosis).items() if text}
+        for labels in EXPENDABLE:
+            if 1 + sum(map(len, rows.values())) > MAX_FAILURE_LINES:
+                rows = {label: lines for label, lines in rows.items() if label not in labels}
+        return [line for lines in rows.values() for line in lines]
+
+    def _row(self, label: str, text: str) -> list[Text]:
+        indent = INDENT if self.width >= 60 else " "
+        room = max(self.width - len(indent) - LABEL_WIDTH, 10)
+        most = {"Input": 2, "At": 2}.get(label)
+        lines = textwrap.wrap(
+            text, room, break_on_hyphens=False, max_lines=most, placeholder=" ..."
+        )
+        style = "bold" if label in ("Cause", "Symptom") else ""
+        return [
+            Text.assemble(
+                indent, (("" if number else label).ljust(LABEL_WIDTH), "cyan"), (line, style)
+            )
+            for number, line in enumerate(lines)
+        ]
+
+    def _print(self, text: Text) -> None:
+        self.console.print(text)
+
+
+def _headline(exercise: ExerciseResult) -> Text:
+    stretch = (" (stretch)" if exercise.stretch else "", "dim")
+    return Text.assemble("  ", MARKS[exercise.status], " ", exercise.name, stretch)
+
+
+def _rows(diagnosis: Diagnosis) -> dict[str, str]:
+    if diagnosis.fix_first:
+        return {"Cause": f"It uses {diagnosis.fix_first}. Fix that one first."}
+    rows = {"Check": diagnosis.check}
+    rows["Cause" if diagnosis.kind == "mistake" else "Symptom"] = diagnosis.message
+    if at := diagnosis.location:
+        rows["At"] = f"{at.file}, line {at.line}" + (f": {at.code}" if at.code else "")
+    if seen := diagnosis.evidence:
+        rows |= {"Shapes": seen.shapes, "Input": seen.input}
+        rows |= {"Expected": seen.expected, "Got": seen.got}
+    rows["Hint"] = diagnosis.advice
+    # Some of this text comes from the learner's code, which must not get to drive the terminal.
+    return {
+        label: "".join(char if char.isprintable() else "?" for char in text)
+        for label, text in rows.items()
+    }
+
+
+def _task(module: ModuleResult, exercise: ExerciseResult) -> str:
+    file = _shortest(Path(module.file))
+    if exercise.diagnosis is None:
+        return f"write {exercise.name} in {file}"
+    if not exercise.checks:
+        return f"fix {file}"
+    return f"fix {exercise.diagnosis.fix_first or exercise.name} in {file}"
+
+
+def _shortest(path: Path) -> str:
+    try:
+        return min(os.path.relpath(path), str(path), key=len)
+    except ValueError:  # another drive
+        return str(path)

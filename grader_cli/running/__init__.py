@@ -1,0 +1,1 @@
+"""Run calls against code: a learner's in a confined worker, a course's own in this process."""

@@ -1,0 +1,162 @@
+"""Limit what the worker's process can do. docs/confinement.md says what each layer stops."""
+
+import ctypes
+import errno
+import os
+import signal
+import sys
+import sysconfig
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from grader_cli.course import Limits
+
+MB = 2**20
+ENGINE = Path(__file__).resolve().parents[1]
+SYSTEM_PATHS = (
+    "/lib /lib64 /usr/lib /usr/lib64 /usr/share /etc/ld.so.cache /etc/localtime /dev/urandom "
+    "/proc/self /proc/cpuinfo /proc/meminfo /sys/devices/system/cpu"
+)
+# Networking, new processes, reaching into others, and the changes to files that Landlock allows.
+REFUSED_CALLS = (
+    "socket socketpair io_uring_setup fork vfork execve execveat unshare setns ptrace "
+    "process_vm_readv process_vm_writev pidfd_open pidfd_getfd pidfd_send_signal tkill "
+    "rt_sigqueueinfo rt_tgsigqueueinfo setpriority sched_setaffinity sched_setscheduler "
+    "sched_setparam sched_setattr ioprio_set memfd_create shmget shmat msgget semget mq_open "
+    "add_key keyctl bpf truncate fallocate chmod fchmod fchmodat fchmodat2 chown fchown lchown "
+    "fchownat utime utimes futimesat utimensat setxattr lsetxattr fsetxattr removexattr "
+    "lremovexattr fremovexattr"
+)
+PR_SET_PDEATHSIG = 1
+CLONE_THREAD = 0x10000
+CAPABILITY_VERSION_3 = 0x20080522
+
+
+@dataclass(frozen=True)
+class Confinement:
+    readable: Path  # the learner's folder
+    scratch: Path  # the only folder that may be written
+    courses: tuple[Path, ...]  # closed, but for the learner's folder if that is inside
+    limits: Limits
+
+
+def load_libraries() -> None:
+    """Import Linux's confinement libraries ahead of time, where they work."""
+    with suppress(Exception):
+        import py_landlock  # noqa: F401
+    with suppress(Exception):
+        import pyseccomp  # noqa: F401
+
+
+def die_with_parent() -> None:
+    if sys.platform == "linux":
+        ctypes.CDLL(None).prctl(PR_SET_PDEATHSIG, signal.SIGKILL)
+
+
+def close_the_answers(confinement: Confinement) -> None:
+    """Refuse, with a clear message and on any system, to let Python open the course's answers."""
+    closed = [
+        course / part
+        for course in confinement.courses
+        for part in ("solutions", "graders", "tests")
+    ]
+    closed = [folder for folder in closed if not confinement.readable.is_relative_to(folder)]
+    prefixes = tuple(f"{folder}{os.sep}" for folder in closed)
+
+    def audit(event: str, args: tuple[Any, ...]) -> None:
+        is_opening = event == "open" and not isinstance(args[0], int)
+        if is_opening and os.path.realpath(os.fsdecode(args[0])).startswith(prefixes):
+            raise PermissionError("the solutions and graders of the course are closed to your code")
+
+    sys.addaudithook(audit)
+
+
+def confine_with_kernel(confinement: Confinement) -> None:
+    """Apply each of Linux's layers that this kernel and its libraries offer."""
+    _limit_resources(confinement.limits)
+    _drop_capabilities()
+    _limit_files(confinement)
+    _limit_system_calls()
+
+
+def _limit_resources(limits: Limits) -> None:
+    import resource
+
+    pages = int(Path("/proc/self/statm").read_bytes().split()[0])
+    for kind, wanted in (
+        (resource.RLIMIT_AS, pages * resource.getpagesize() + limits.memory_mb * MB),
+        (resource.RLIMIT_FSIZE, limits.disk_mb * MB),
+        (resource.RLIMIT_CORE, 0),
+    ):
+        current = resource.getrlimit(kind)[0]
+        limit = wanted if current == resource.RLIM_INFINITY else min(wanted, current)
+        resource.setrlimit(kind, (limit, limit))
+
+
+def _drop_capabilities() -> None:
+    header = (ctypes.c_uint32 * 2)(CAPABILITY_VERSION_3, 0)
+    ctypes.CDLL(None).capset(header, (ctypes.c_uint32 * 6)())
+
+
+def _limit_files(confinement: Confinement) -> None:
+    try:
+        from py_landlock import AccessFs, Landlock, get_abi_version
+
+        get_abi_version()
+    except Exception:
+        return  # no Landlock in this kernel
+    imported_from = [Path(entry).resolve() for entry in sys.path if entry]
+    closed = {*confinement.courses, *(entry / "grader_cli/_course" for entry in imported_from)}
+    closed.add(Path(sysconfig.get_path("stdlib")).resolve() / "site-packages/grader_cli/_course")
+    roots = {*imported_from, ENGINE, confinement.readable}
+    roots |= {Path(prefix, "lib").resolve() for prefix in (sys.prefix, sys.base_prefix)}
+    roots |= {Path(path).resolve() for path in SYSTEM_PATHS.split()}
+    roots = {root for root in roots if os.access(root, os.R_OK)}
+    rules = Landlock(strict=False)
+    rules.add_path_rule(*(root for root in roots if root.is_dir()), access=AccessFs.READ_DIR)
+    files = [path for root in roots for path in _all_but(closed, root)]
+    if confinement.readable in closed:
+        files += (path for path in confinement.readable.glob("*.py") if not path.is_symlink())
+    rules.add_path_rule(*files, access=AccessFs.READ_FILE)
+    rules.add_path_rule(os.devnull, access=AccessFs.READ_FILE | AccessFs.WRITE_FILE)
+    rules.allow_read_write(confinement.scratch)
+    rules.apply()
+
+
+def _all_but(closed: set[Path], root: Path) -> Iterator[Path]:
+    """Cover `root` with paths that hold nothing closed. Landlock can allow, but never deny."""
+    inside = [path for path in closed if path.is_relative_to(root) and path.exists()]
+    if not inside:
+        yield root
+    elif root not in inside:
+        on_the_way = {path.relative_to(root).parts[0] for path in inside}
+        for entry in os.scandir(root):
+            if entry.name in on_the_way:
+                yield from _all_but(closed, Path(entry))
+            elif not entry.is_symlink():
+                yield Path(entry)
+
+
+def _limit_system_calls() -> None:
+    try:
+        import pyseccomp as seccomp
+    except Exception:
+        return  # no libseccomp on this system
+    refuse = seccomp.ERRNO(errno.EPERM)
+    rules = seccomp.SyscallFilter(seccomp.ALLOW)
+    for name in REFUSED_CALLS.split():
+        with suppress(OSError):  # a call that this architecture or this libseccomp lacks
+            rules.add_rule(refuse, name)
+    # Threads are fine. The flags of clone3 cannot be filtered, and without it libc uses clone.
+    rules.add_rule(refuse, "clone", seccomp.Arg(0, seccomp.MASKED_EQ, CLONE_THREAD, 0))
+    with suppress(OSError):
+        rules.add_rule(seccomp.ERRNO(errno.ENOSYS), "clone3")
+    for name in ("kill", "tgkill"):
+        rules.add_rule(refuse, name, seccomp.Arg(0, seccomp.NE, os.getpid()))
+    rules.add_rule(refuse, "prlimit64", seccomp.Arg(0, seccomp.NE, 0))
+    rules.add_rule(refuse, "prctl", seccomp.Arg(0, seccomp.MASKED_EQ, 0xFFFFFFFF, PR_SET_PDEATHSIG))
+    with suppress(OSError):  # a kernel without seccomp
+        rules.load()

@@ -1,0 +1,101 @@
+"""The requests that the judge makes of the code under test, and the replies that it gets."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Annotated, Any, Protocol
+
+from msgspec import Meta, Struct
+
+from grader_cli.course import Ban
+from grader_cli.record import Location
+
+
+@dataclass(frozen=True)
+class Provided:
+    """The known-good code of an earlier module."""
+
+    source: str
+    exercises: list[str]
+
+
+@dataclass(frozen=True)
+class Submission:
+    """Which file to load, and what it may import. It never holds that file's solution."""
+
+    folder: Path
+    import_name: str
+    exercises: list[str]
+    stub: str
+    provided: dict[str, Provided]
+
+
+@dataclass(frozen=True)
+class Request:
+    exercise: str
+    call: bytes
+    seed: int
+    bans: tuple[Ban, ...] = ()
+
+
+class Raised(Struct, frozen=True):
+    """An exception. It is `deliberate` if the code's own raise or assert statement made it."""
+
+    types: Annotated[list[str], Meta(min_length=1)]  # its class, then the base classes
+    message: str
+    deliberate: bool = False
+    location: Location | None = None
+    shapes: str = ""
+
+
+class Breach(Struct, frozen=True):
+    """A broken rule that can be seen only from beside the code, such as a modified argument."""
+
+    id: str
+    message: str
+    location: Location | None = None
+
+
+class Outcome(Struct, frozen=True):
+    value: Any = None
+    gradients: dict[str, Any] = {}
+    raised: Raised | None = None
+    breach: Breach | None = None
+    replaced: list[str] = []  # library functions that the code overwrote
+    spoiled: bool = False  # the process is no longer fit for another exercise
+
+
+class Loaded(Struct, frozen=True):
+    """What importing the learner's file showed."""
+
+    raised: Raised | None = None
+    untouched: list[str] = []
+    uses: dict[str, list[str]] = {}
+    replaced: list[str] = []
+
+
+class BreachError(Exception):
+    """Ends a call that cannot go on, with a Breach."""
+
+    def __init__(self, id: str, message: str) -> None:
+        self.breach = Breach(id, message)
+
+
+class Stopped(Exception):
+    """The worker crashed, exited or ran past a limit."""
+
+    def __init__(self, id: str, message: str, location: Location | None = None) -> None:
+        super().__init__(message)
+        self.id, self.message, self.location = id, message, location
+
+
+class Subject(Protocol):
+    """Code that checks can be run against: a learner's, the reference, or a known mistake."""
+
+    def perform(self, request: Request) -> Outcome: ...
+
+
+class LearnerCode(Subject, Protocol):
+    def begin_exercise(self) -> Loaded:
+        """Have the file loaded and a full allowance of time ready. May raise Stopped."""
+
+    def close(self) -> None: ...

@@ -1,0 +1,149 @@
+"""The judge's side of a worker. Nothing that comes back from it is trusted."""
+
+import pickle
+import re
+import shutil
+import signal
+import tempfile
+from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
+from typing import Any, TypeVar
+
+from msgspec.structs import replace
+
+from grader_cli.course import Course
+from grader_cli.course.manifest import bundled_root
+from grader_cli.errors import GradeError
+from grader_cli.record import Location
+from grader_cli.running import wire
+from grader_cli.running.confinement import Confinement
+from grader_cli.running.launchers import Launcher
+from grader_cli.running.messages import Loaded, Outcome, Request, Stopped, Submission
+from grader_cli.running.watchdog import Watchdog
+
+T = TypeVar("T")
+
+DUMPED_FRAME = re.compile(r'File "(.+)", line (\d{1,9}) in ')
+
+
+class RemoteCode:
+    """A learner's module in a worker, which is replaced when an exercise has ruined it."""
+
+    def __init__(self, launcher: Launcher, course: Course, submission: Submission) -> None:
+        self.start: Callable[[], _Worker] = lambda: _Worker(launcher, course, submission)
+        self.worker: _Worker | None = None
+        self.loaded = Loaded()
+        self.cannot_load: Stopped | None = None
+        self.spoiled = False
+
+    def begin_exercise(self) -> Loaded:
+        if self.cannot_load:
+            raise self.cannot_load
+        if self.worker is None or self.worker.stopped or self.spoiled:
+            self.close()
+            self.worker, self.spoiled = self.start(), False
+            try:
+                self.loaded = self.worker.ask(None, Loaded)
+            except Stopped as stop:
+                self.cannot_load = stop
+                raise
+        self.worker.watchdog.renew()
+        return self.loaded
+
+    def perform(self, request: Request) -> Outcome:
+        assert self.worker is not None
+        outcome = self.worker.ask(request, Outcome)
+        self.spoiled |= outcome.spoiled
+        # A forged message could hold anything that MessagePack can, at any depth.
+        gradients = {key: wire.plain(value) for key, value in outcome.gradients.items()}
+        return replace(outcome, value=wire.plain(outcome.value), gradients=gradients)
+
+    def close(self) -> None:
+        if self.worker:
+            self.worker.close()
+            self.worker = None
+
+
+class _Worker:
+    def __init__(self, launcher: Launcher, course: Course, submission: Submission) -> None:
+        self.folder = submission.folder
+        self.serial = 0
+        self.status: int | None = None
+        self.stopped: Stopped | None = None
+        try:
+            self.scratch = Path(tempfile.mkdtemp(prefix="grade-")).resolve()
+        except OSError as error:
+            raise GradeError(f"Cannot make a temporary folder: {error}") from error
+        limits = course.manifest.limits
+        self.process = launcher.launch()
+        self.watchdog = Watchdog(self.process, limits, self.scratch)
+        rules = Confinement(self.folder, self.scratch, (course.root, bundled_root()), limits)
+        try:
+            wire.send(self.process.requests, pickle.dumps((submission, rules)))
+            wire.receive(self.process.replies)
+        except BaseException as error:
+            self.close()
+            if not isinstance(error, EOFError | OSError | wire.BadMessage):
+                raise
+            output = self.watchdog.tail.decode(errors="replace")
+            raise GradeError(
+                f"The worker did not start. Your code has not run.\n{output}"
+            ) from error
+        self.watchdog.renew()
+
+    def ask(self, request: Request | None, schema: type[T]) -> T:
+        """Send the request, if there is one, and wait for the reply."""
+        if self.stopped:
+            raise self.stopped
+        self.watchdog.waiting = True
+        try:
+            if request:
+                self.serial += 1
+                wire.send(self.process.requests, pickle.dumps((self.serial, request)))
+            envelope: Any = tuple[int, schema]  # type: ignore[valid-type]
+            serial, reply = wire.decode(wire.receive(self.process.replies), envelope)
+            if serial != self.serial:
+                raise wire.BadMessage("a reply to another request")
+        except wire.BadMessage:
+            self.stopped = Stopped("bad-message", "It wrote to the grader's own channel.")
+        except (EOFError, OSError):
+            self.close()
+            self.stopped = Stopped(*self._cause_of_death(), self._last_line())
+        finally:
+            self.watchdog.waiting = False
+        if self.stopped:
+            self.close()
+            raise self.stopped
+        return reply
+
+    def close(self) -> None:
+        if self.status is not None:
+            return
+        self.status = self.watchdog.finish()
+        for stream in (self.process.requests, self.process.replies):
+            with suppress(OSError):
+                stream.close()
+        with suppress(RecursionError):
+            shutil.rmtree(self.scratch, ignore_errors=True)
+
+    def _cause_of_death(self) -> tuple[str, str]:
+        if self.watchdog.verdict:
+            return self.watchdog.verdict
+        if self.status is not None and self.status >= 0:
+            return "exit", (
+                f"It ended the whole Python process (exit status {self.status}) instead of "
+                "returning a result."
+            )
+        reason = signal.strsignal(-(self.status or 0)) or "unknown signal"
+        return "crash", f"It crashed Python ({reason.lower()})."
+
+    def _last_line(self) -> Location | None:
+        """Find the learner's innermost line in the traceback that a dying worker prints."""
+        dump = self.watchdog.tail.decode(errors="replace").rpartition("Fatal Python error")
+        for file, line in DUMPED_FRAME.findall(dump[2] if dump[1] else ""):
+            # The dump escapes every character that is not ASCII.
+            prefix = str(self.folder).encode("ascii", "backslashreplace").decode()
+            if file.startswith(prefix) and "site-packages" not in file and "grader_cli" not in file:
+                return Location(wire.printable(file[len(prefix) + 1 :]), int(line))
+        return None

@@ -1,0 +1,31 @@
+"""Import torch the way that grading needs it."""
+
+import gc
+import importlib
+import os
+from collections.abc import Iterable
+
+from grader_cli.errors import CourseError
+
+SETTINGS = {
+    # The tensors are tiny, and a process with a pool of threads cannot be forked safely.
+    "OMP_NUM_THREADS": "1",
+    "MKL_NUM_THREADS": "1",
+    "OPENBLAS_NUM_THREADS": "1",
+    # Code under torch.compile or torch.jit.script runs as plain Python, where bans can see it.
+    "TORCHDYNAMO_DISABLE": "1",
+    "PYTORCH_JIT": "0",
+}
+
+
+def import_torch(preload: Iterable[str] = ()) -> None:
+    os.environ.update(SETTINGS)
+    import torch
+
+    torch.set_num_threads(1)
+    for name in preload:
+        try:
+            importlib.import_module(name)
+        except ImportError as error:
+            raise CourseError(f"The course preloads {name}, which fails: {error}") from error
+    gc.freeze()  # a collection would otherwise touch, and so copy, every page shared with a worker

@@ -1,0 +1,74 @@
+"""Load known weights into a module, or say exactly how its parameters depart from the contract."""
+
+from typing import Any
+
+import torch
+from torch import Tensor, nn
+
+from grader_cli.errors import nearest
+from grader_cli.running.messages import BreachError
+
+
+def load_weights(module: nn.Module, weights: dict[str, Tensor]) -> None:
+    found = dict(module.named_parameters(remove_duplicate=False))
+    # A second name for a parameter that has its proper name too is only an extra attribute.
+    proper = {id(found[key]) for key in weights if key in found}
+    extra = [key for key, parameter in found.items() if id(parameter) not in proper]
+    owners: dict[int, str] = {}
+    for key, weight in weights.items():
+        if key not in found:
+            raise _explain_missing(module, key, {name: found[name] for name in extra}, weight)
+        if found[key].shape != weight.shape:
+            raise BreachError(
+                "parameter-shape",
+                f"The parameter {key} has shape {tuple(found[key].shape)}, and should have "
+                f"{tuple(weight.shape)}. Look at the sizes that __init__ gives it.",
+            )
+        if (owner := owners.setdefault(found[key].data_ptr(), key)) != key:
+            raise BreachError(
+                "shared-parameter",
+                f"{owner} and {key} are one and the same parameter, so they cannot learn "
+                "different things. Create a new layer for each, rather than reusing one.",
+            )
+    if extra:
+        hint = " A layer has a bias unless you turn it off." if extra[0].endswith("bias") else ""
+        raise BreachError(
+            "extra-parameter",
+            f"{extra[0]} is a parameter, which an optimizer would train, but the contract has no "
+            f"such key.{hint}",
+        )
+    with torch.no_grad():
+        for key, weight in weights.items():
+            found[key].copy_(weight)
+
+
+def _explain_missing(
+    module: nn.Module, key: str, extra: dict[str, nn.Parameter], weight: Tensor
+) -> BreachError:
+    holder: Any = module
+    steps = key.split(".")
+    for depth, step in enumerate(steps, start=1):
+        holder, path = getattr(holder, step, None), ".".join(steps[:depth])
+        if isinstance(holder, list | tuple | dict):
+            return BreachError(
+                "plain-list",
+                f"self.{path} is a plain {type(holder).__name__}, so torch does not see the layers "
+                "in it: they are never trained, saved or moved. Keep them in an nn.ModuleList.",
+            )
+        if isinstance(holder, Tensor) and not isinstance(holder, nn.Parameter):
+            return BreachError(
+                "unregistered-parameter",
+                f"self.{path} is a plain tensor or a buffer, not an nn.Parameter, so an optimizer "
+                f"would never train it. The contract needs the parameter {key}.",
+            )
+    same_shape = [name for name, parameter in extra.items() if parameter.shape == weight.shape]
+    if guess := nearest(key, same_shape) or next(iter(same_shape), None) or nearest(key, extra):
+        return BreachError(
+            "misnamed-key",
+            f"There is no parameter {key}; the nearest that you have is {guess}. The grader loads "
+            "weights by name, so the attributes must be named as in the docstring.",
+        )
+    return BreachError(
+        "missing-parameter",
+        f"There is no parameter {key}. It must be created in __init__ and kept on self.",
+    )

@@ -1,0 +1,3 @@
+from grader_cli.checks.plugin import learner
+
+__all__ = ["learner"]

@@ -1,0 +1,225 @@
+"""Graders for module 3."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import pytest
+import torch
+from torch import Tensor, randn, tensor
+
+from grader_cli.checks import Call, Learner, Model, TensorRules, expect_close, expect_dropout
+
+
+def one_after_another(module: Any, x: Tensor, spans: list[tuple[int, int]]) -> list[Tensor]:
+    return [module(x[:, :length], offset) for offset, length in spans]
+
+
+def before_and_after_training(module: Any, x: Tensor) -> list[Tensor]:
+    before = module(x).clone()
+    with torch.no_grad():
+        for parameter in module.parameters():
+            parameter.mul_(-2)
+    return [before, module(x)]
+
+
+class TestLearnedPositionalEmbedding(TensorRules):
+    exercise = "LearnedPositionalEmbedding"
+
+    def examples(self, learner: Learner) -> Iterator[Call]:
+        yield learner.build(9, 4)(randn(2, 3, 4), offset=5)
+
+    def test_adds_row_t_to_the_token_at_position_t(self, learner: Learner) -> None:
+        table = {"position_embedding.weight": tensor([[1.0, 2], [3, 4], [5, 6], [7, 8]])}
+        module = learner.build(4, 2).with_weights(table)
+        learner.agrees(module(tensor([[[10.0, 20], [30, 40]]])))
+
+    @pytest.mark.parametrize("shape", [(2, 5, 6), (3, 3, 3), (1, 1, 4), (4, 1, 1)])
+    def test_adds_the_same_rows_to_every_sample(
+        self, learner: Learner, shape: tuple[int, int, int]
+    ) -> None:
+        learner.agrees(learner.build(11, shape[-1])(randn(shape)))
+
+    @pytest.mark.parametrize(("offset", "length"), [(2, 3), (4, 1), (1, 5)])
+    def test_starts_at_the_row_that_offset_names(
+        self, learner: Learner, offset: int, length: int
+    ) -> None:
+        learner.agrees(learner.build(13, 4)(randn(2, length, 4), offset=offset))
+
+    @pytest.mark.parametrize(("max_len", "offset"), [(5, 0), (7, 4), (1, 0), (600, 599)])
+    def test_can_use_the_last_row(self, learner: Learner, max_len: int, offset: int) -> None:
+        learner.agrees(learner.build(max_len, 4)(randn(2, max_len - offset, 4), offset))
+
+    @pytest.mark.parametrize(
+        ("max_len", "offset", "length"), [(5, 0, 6), (5, 3, 3), (5, 5, 1), (1, 0, 3), (5, 9, 2)]
+    )
+    def test_refuses_positions_past_the_table(
+        self, learner: Learner, max_len: int, offset: int, length: int
+    ) -> None:
+        call = learner.build(max_len, 4)(randn(2, length, 4), offset=offset)
+        learner.raises(ValueError, call, when="offset + T > max_len")
+
+    def test_accepts_a_batch_larger_than_the_table(self, learner: Learner) -> None:
+        learner.agrees(learner.build(3, 4)(randn(7, 2, 4)))
+
+    def test_acts_the_same_in_training_mode(self, learner: Learner) -> None:
+        learner.agrees(learner.build(9, 6).train()(randn(4, 8, 6)))
+
+    def test_serves_calls_of_different_lengths_and_offsets(self, learner: Learner) -> None:
+        spans = [(0, 3), (4, 3), (0, 5), (2, 1)]
+        learner.agrees(learner.build(9, 4)(randn(2, 5, 4), spans).via(one_after_another))
+
+    def test_follows_its_table_as_that_is_trained(self, learner: Learner) -> None:
+        learner.agrees(learner.build(9, 4)(randn(2, 5, 4)).via(before_and_after_training))
+
+
+class TestInterpolatePositions(TensorRules):
+    exercise = "interpolate_positions"
+
+    def examples(self, learner: Learner) -> Iterator[Call]:
+        yield Call(randn(4, 3), 6)
+        yield Call(randn(4, 3), 4)
+
+    def test_keeps_the_first_and_last_rows_and_spaces_the_others_evenly(
+        self, learner: Learner
+    ) -> None:
+        learner.agrees(Call(tensor([[0.0], [4.0], [12.0]]), 5))
+
+    @pytest.mark.parametrize(("old", "new"), [(2, 7), (5, 8), (4, 12), (6, 7), (17, 50)])
+    def test_stretches_each_column_on_its_own(self, learner: Learner, old: int, new: int) -> None:
+        learner.agrees(Call(randn(old, 3), new))
+
+    @pytest.mark.parametrize(("old", "new"), [(9, 4), (7, 2), (12, 6)])
+    def test_shrinks_a_table_too(self, learner: Learner, old: int, new: int) -> None:
+        learner.agrees(Call(randn(old, 5), new))
+
+    def test_leaves_a_table_of_the_right_length_as_it_is(self, learner: Learner) -> None:
+        learner.agrees(Call(randn(6, 4), 6))
+
+    def test_is_not_misled_by_a_width_that_equals_a_length(self, learner: Learner) -> None:
+        learner.agrees(Call(randn(4, 4), 6))
+        learner.agrees(Call(randn(4, 6), 6))
+
+
+class TestInterpolatePatchGrid(TensorRules):
+    exercise = "interpolate_patch_grid"
+
+    def examples(self, learner: Learner) -> Iterator[Call]:
+        yield Call(randn(1 + 2 * 3, 4), (2, 3), (3, 5))
+        yield Call(randn(1 + 2 * 3, 4), (2, 3), (2, 3))
+
+    def test_keeps_the_class_row_and_resizes_the_patches(self, learner: Learner) -> None:
+        learner.agrees(Call(tensor([[9.0], [0.0], [4.0]]), (1, 2), (1, 4)))
+
+    @pytest.mark.parametrize(("old", "new"), [(2, 4), (3, 5)])
+    def test_enlarges_a_square_grid(self, learner: Learner, old: int, new: int) -> None:
+        learner.agrees(Call(randn(1 + old * old, 6), (old, old), (new, new)))
+
+    @pytest.mark.parametrize(
+        ("old", "new"),
+        [
+            ((2, 3), (5, 7)),
+            ((3, 3), (4, 6)),
+            ((4, 2), (5, 5)),
+            ((2, 3), (3, 2)),
+            ((3, 4), (3, 7)),
+            ((3, 4), (5, 4)),
+            ((3, 1), (4, 2)),
+        ],
+    )
+    def test_tells_height_from_width(
+        self, learner: Learner, old: tuple[int, int], new: tuple[int, int]
+    ) -> None:
+        learner.agrees(Call(randn(1 + old[0] * old[1], 5), old, new))
+
+    @pytest.mark.parametrize("new", [(2, 3), (1, 1), (9, 2)])
+    def test_shrinks_without_antialiasing(self, learner: Learner, new: tuple[int, int]) -> None:
+        learner.agrees(Call(randn(1 + 5 * 7, 4), (5, 7), new))
+
+
+class TestScoreTerms(TensorRules):
+    exercise = "score_terms"
+
+    def examples(self, learner: Learner) -> Iterator[Call]:
+        yield Call(randn(3, 5), randn(3, 5), randn(5, 2) / 2, randn(5, 2) / 2)
+
+    def test_gives_the_four_terms_in_order_with_a_row_for_each_query(
+        self, learner: Learner
+    ) -> None:
+        content, position = tensor([[1.0, 0], [2, 1]]), tensor([[0.0, 3], [1, -1]])
+        learner.agrees(Call(content, position, tensor([[1.0], [2]]), tensor([[3.0], [-1]])))
+
+    @pytest.mark.parametrize(("length", "width", "d_k"), [(3, 5, 2), (1, 4, 6), (4, 4, 4)])
+    def test_works_for_any_sizes(self, learner: Learner, length: int, width: int, d_k: int) -> None:
+        inputs = randn(2, length, width)
+        learner.agrees(Call(*inputs, *randn(2, width, d_k) / 2))
+
+    def test_sums_to_the_score_of_content_plus_position(self, learner: Learner) -> None:
+        (content, position), (w_q, w_k) = randn(2, 5, 6), randn(2, 6, 3) / 2
+        terms = learner.observe(Call(content, position, w_q, w_k))
+        whole = ((content + position) @ w_q) @ ((content + position) @ w_k).T
+        expect_close(sum(terms), whole, "the sum of the terms")
+
+
+def ids(*shape: int) -> Tensor:
+    return torch.randint(11, shape)
+
+
+KINDS = ["sinusoidal", "learned"]
+
+
+class TestTransformerEmbedding(TensorRules):
+    exercise = "TransformerEmbedding"
+
+    def build(self, learner: Learner, kind: str, d_model: int = 6, dropout: float = 0) -> Model:
+        return learner.build(11, d_model, max_len=9, pos_encoding=kind, dropout=dropout)
+
+    def examples(self, learner: Learner) -> Iterator[Call]:
+        for kind in KINDS:
+            yield self.build(learner, kind)(tensor([[0, 3, 3], [10, 1, 2]]))
+
+    @pytest.mark.parametrize("kind", KINDS)
+    @pytest.mark.parametrize(("shape", "d_model"), [((1, 2), 4), ((3, 7), 10), ((12, 1), 5)])
+    def test_adds_positions_to_rows_scaled_by_the_root_of_d_model(
+        self, learner: Learner, kind: str, shape: tuple[int, int], d_model: int
+    ) -> None:
+        """adds positions to rows scaled by sqrt(d_model)"""
+        learner.agrees(self.build(learner, kind, d_model)(ids(*shape)))
+
+    @pytest.mark.parametrize("kind", KINDS)
+    def test_accepts_the_longest_sequence(self, learner: Learner, kind: str) -> None:
+        learner.agrees(self.build(learner, kind)(ids(2, 9)))
+
+    @pytest.mark.parametrize("kind", KINDS)
+    def test_refuses_a_longer_sequence(self, learner: Learner, kind: str) -> None:
+        learner.raises(ValueError, self.build(learner, kind)(ids(2, 10)), when="T > max_len")
+
+    @pytest.mark.parametrize("kind", ["rope", "Learned", "sin", ""])
+    def test_refuses_any_other_kind_of_positions(self, learner: Learner, kind: str) -> None:
+        def build_and_call(layer: Any, pos_encoding: str) -> Any:
+            return layer(11, 4, 9, pos_encoding)(tensor([[1, 2]]))
+
+        call = Call(kind).via(build_and_call)
+        learner.raises(ValueError, call, when="pos_encoding is not 'sinusoidal' or 'learned'")
+
+    @pytest.mark.parametrize("kind", KINDS)
+    def test_has_no_dropout_in_evaluation_mode(self, learner: Learner, kind: str) -> None:
+        learner.agrees(self.build(learner, kind, dropout=0.5)(ids(3, 7)))
+
+    @pytest.mark.parametrize("kind", KINDS)
+    @pytest.mark.parametrize("rate", [0.3, 0.0])
+    def test_applies_dropout_once_to_the_sum_in_training_mode(
+        self, learner: Learner, kind: str, rate: float
+    ) -> None:
+        expect_dropout(learner, self.build(learner, kind, 12, rate)(ids(150, 8)), rate)
+
+    def test_defaults_to_5000_sinusoidal_positions_and_dropout_of_a_tenth(
+        self, learner: Learner
+    ) -> None:
+        module = learner.build(11, 2)
+        expect_dropout(learner, module(ids(2, 5000)).within(1e-4 + 5000e-6), 0.1)
+        learner.raises(ValueError, module(ids(1, 5001)), when="T > max_len")
+
+    @pytest.mark.parametrize("kind", KINDS)
+    def test_trains_the_row_of_every_token(self, learner: Learner, kind: str) -> None:
+        call = self.build(learner, kind)(torch.arange(12).reshape(2, 6) % 11)
+        learner.agrees(call.with_gradients())

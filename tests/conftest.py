@@ -1,0 +1,42 @@
+import json
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from grader_cli.course import load_course
+from grader_cli.grading.session import open_judge
+
+
+@pytest.fixture(scope="session")
+def course():
+    return load_course()
+
+
+@pytest.fixture(scope="session")
+def judge(course):
+    """A warm judge with real workers, so that a test does not pay for importing torch."""
+    with open_judge(course, course.modules) as judge:
+        yield judge
+
+
+@pytest.fixture
+def run_grade(tmp_path):
+    """Run the installed command in tmp_path. The result's `record` reads its JSON."""
+
+    def run(*args, cwd=tmp_path, env=(), **options):
+        done = subprocess.run(
+            [Path(sys.executable).with_name("grade"), *map(str, args)],
+            cwd=cwd,
+            env=os.environ | dict(env),
+            capture_output=True,
+            encoding=options.pop("encoding", "utf-8"),
+            timeout=600,
+            **options,
+        )
+        done.record = lambda: json.loads(done.stdout)
+        return done
+
+    return run
