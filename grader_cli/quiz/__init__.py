@@ -1,1 +1,1 @@
-"""Quizzes: reading their files, drawing questions, and marking answers. Nothing here needs torch."""
+"""Quizzes: reading their files, drawing questions and marking answers. Nothing needs torch."""

@@ -5,9 +5,12 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from grader_cli.course import Course
-from grader_cli.quiz.draws import DrawError, answer_for, draws, margin, matches
+from grader_cli.quiz.draws import DrawError, draws, margin, matches
 from grader_cli.quiz.loader import QuizError, load_quiz, quiz_path
-from grader_cli.quiz.rules import Fault
+from grader_cli.quiz.markup import PLACEHOLDER, parse_markup
+from grader_cli.quiz.maths import MathsError, to_unicode
+from grader_cli.quiz.posing import Posed, pose_draw
+from grader_cli.quiz.rules import Fault, option_texts, texts, versions
 from grader_cli.quiz.schema import Numeric, Question, Shape
 
 
@@ -31,24 +34,51 @@ def check_quiz(path: Path) -> list[str]:
     return [
         quiz.problem(question, where, cause)
         for question in quiz.questions
-        for where, cause in _draw_faults(question)
+        for where, cause in (*_maths_faults(question), *_draw_faults(question, quiz.languages))
     ]
 
 
-def _draw_faults(question: Question) -> Iterator[Fault]:
+def _maths_faults(question: Question) -> Iterator[Fault]:
+    for where, text in texts(question):
+        for inside, version in versions(where, text).items():
+            for span in parse_markup(version):
+                if span.kind.startswith("maths"):
+                    try:
+                        to_unicode(PLACEHOLDER.sub("1", span.text))
+                    except MathsError as error:
+                        yield inside, f"in ${span.text}$, {error}."
+
+
+def _draw_faults(question: Question, languages: list[str]) -> Iterator[Fault]:
+    """Report the first fault only: the other draws would mostly repeat it."""
+    in_file_order = tuple(range(len(option_texts(question))))
     try:
         for draw in draws(question):
-            if isinstance(question, Numeric | Shape):
-                answer = answer_for(question, draw)
-                is_inexact = isinstance(question, Numeric) and isinstance(answer, float)
-                if is_inexact and not margin(question, answer):  # type: ignore[arg-type]
-                    raise DrawError(("answer",), f"{answer} needs a `tolerance`", draw)
-                for index in range(len(question.mistakes)):
-                    if matches(question, answer_for(question, draw, index), answer):
-                        cause = "this mistake gives the right answer (`require` can rule that out)"
-                        raise DrawError(("mistakes", index), cause, draw)
+            for language in languages if in_file_order else languages[:1]:
+                posed = pose_draw("", question, language, draw, in_file_order)
+                _check_answers(posed)
+                _check_options(posed)
     except DrawError as error:
         yield error.where, str(error)
+
+
+def _check_answers(posed: Posed) -> None:
+    question, answer = posed.question, posed.answer
+    if isinstance(question, Numeric) and isinstance(answer, float) and not margin(question, answer):
+        raise DrawError(("answer",), f"{answer} needs a `tolerance`", posed.draw)
+    for index, mistake in enumerate(posed.mistakes):
+        if isinstance(question, Numeric | Shape) and matches(question, mistake, answer):
+            cause = "this mistake gives the right answer (`require` can rule that out)"
+            raise DrawError(("mistakes", index), cause, posed.draw)
+
+
+def _check_options(posed: Posed) -> None:
+    key = {"matching": "pairs", "ordering": "items"}.get(posed.question.type, "choices")
+    for column in (posed.options, posed.left_sides):
+        for index, text in enumerate(column):
+            if text in column[:index]:
+                cause = f"this reads the same as an earlier entry in `{posed.language}`"
+                raise DrawError((key, index), cause, posed.draw)
 
 
 if __name__ == "__main__":

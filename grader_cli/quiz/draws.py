@@ -73,7 +73,7 @@ def _pool(param: list[str] | Range) -> Sequence[Number]:
 
 
 def _complete(question: Question, draw: Draw) -> Draw | None:
-    """Add the derived parameters. `require` is tested early, so that it can guard their formulas."""
+    """Add the derived parameters. `require` is tested early, so it can guard their formulas."""
     condition = question.require
     derived = ((name, param) for name, param in question.params.items() if isinstance(param, str))
     while True:

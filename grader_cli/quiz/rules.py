@@ -31,6 +31,18 @@ def in_language(text: Text, language: str) -> str:
     return text if isinstance(text, str) else text.get(language, "")
 
 
+def option_texts(question: Question) -> list[Text]:
+    """List the texts that are shuffled and shown under letters."""
+    match question:
+        case Single() | Multiple():
+            return [choice.text for choice in question.choices]
+        case Matching():
+            return [pair.right for pair in question.pairs]
+        case Ordering():
+            return question.items
+    return []
+
+
 def texts(question: Question) -> Iterator[tuple[Where, Text]]:
     """Yield each text of a question, with the way to it."""
     found: dict[Where, Text | None] = {("prompt",): question.prompt}

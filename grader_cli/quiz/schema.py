@@ -1,4 +1,4 @@
-"""What a quiz file holds. docs/quiz-format.md explains it; docs/quiz.schema.json is made from it."""
+"""What a quiz file holds. Run this module to print docs/quiz.schema.json."""
 
 from typing import Annotated, Any
 

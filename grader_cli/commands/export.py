@@ -1,0 +1,86 @@
+"""`grade export`: write the course in the format of another tool."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+import click
+
+from grader_cli.commands.options import course_option
+from grader_cli.commands.quiz import language_option
+
+
+@click.group()
+def export() -> None:
+    """Write the course for another tool."""
+
+
+out_argument = click.argument("out", type=click.Path(path_type=Path))
+modules_option = click.option(
+    "--modules",
+    metavar="LIST",
+    default="",
+    callback=lambda _context, _option, names: names.replace(",", " ").split(),
+    help="Only these modules, as in module3,module4.",
+)
+
+
+def quiz_export(function: Callable[..., None]) -> click.Command:
+    """Make a subcommand with the options that all exports of quizzes take."""
+    variants_option = click.option(
+        "--variants",
+        type=click.IntRange(1, 100),
+        default=5,
+        metavar="N",
+        help="How many draws of each question that has parameters. Default: 5.",
+    )
+    seed_option = click.option(
+        "--seed", type=int, default=0, metavar="N", help="Draw other variants. Default: 0."
+    )
+    options = (modules_option, language_option, variants_option, seed_option, course_option)
+    for option in reversed((out_argument, *options)):
+        function = option(function)
+    return export.command()(function)
+
+
+@quiz_export
+def moodle(
+    out: Path,
+    modules: list[str],
+    language: str | None,
+    variants: int,
+    seed: int,
+    course_root: Path | None,
+) -> None:
+    """Write the quizzes as Moodle XML. OUT is a .xml file, or a folder."""
+    from grader_cli.course import load_course
+    from grader_cli.export.banks import draw_banks, summary
+    from grader_cli.export.moodle import moodle_xml
+    from grader_cli.export.output import write_export
+
+    course = load_course(course_root)
+    banks = draw_banks(course, modules, language, seed, variants)
+    path = write_export(out, "quizzes-moodle.xml", moodle_xml(course.manifest.title, banks))
+    click.echo(f"wrote {path}: {summary(banks)}")
+
+
+@quiz_export
+def qti(
+    out: Path,
+    modules: list[str],
+    language: str | None,
+    variants: int,
+    seed: int,
+    course_root: Path | None,
+) -> None:
+    """Write the quizzes as QTI 1.2, for Canvas. OUT is a .zip file, or a folder."""
+    from grader_cli.course import load_course
+    from grader_cli.export.banks import draw_banks, summary
+    from grader_cli.export.output import write_export
+    from grader_cli.export.qti_package import canvas_warnings, qti_zip
+
+    course = load_course(course_root)
+    banks = draw_banks(course, modules, language, seed, variants)
+    path = write_export(out, "quizzes-qti.zip", qti_zip(course.manifest.title, banks))
+    for warning in canvas_warnings(banks):
+        click.echo(f"Warning: {warning}", err=True)
+    click.echo(f"wrote {path}: {summary(banks)}")

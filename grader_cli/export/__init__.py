@@ -1,0 +1,1 @@
+"""Writing a course in the formats of other tools."""

@@ -1,0 +1,26 @@
+"""Put an export that is one file where the user asked."""
+
+import os
+from pathlib import Path
+
+from grader_cli.errors import GradeError
+
+
+def write_export(out: Path, default_name: str, content: bytes) -> Path:
+    """Write to `out` if it has the suffix of `default_name`, and else into `out` as a folder."""
+    suffix = Path(default_name).suffix
+    is_file_name = out.suffix.lower() == suffix and not out.is_dir()
+    if not is_file_name and not out.is_dir() and (out.exists() or out.suffix[1:].isalpha()):
+        raise GradeError(f"{out} is neither a folder nor the name of a {suffix} file.")
+    path = out if is_file_name else out / default_name
+    draft = path.with_name(f".{path.name}.{os.getpid()}.tmp")
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        try:
+            draft.write_bytes(content)
+            draft.replace(path)
+        finally:
+            draft.unlink(missing_ok=True)
+    except OSError as error:
+        raise GradeError(f"Cannot write {path}: {error.strerror}.") from error
+    return path

@@ -1,0 +1,47 @@
+"""The stored form of progress. Any change to it needs a new FORMAT."""
+
+from datetime import UTC, datetime
+from typing import Annotated
+
+from msgspec import Meta, Struct, field
+
+from grader_cli.record import Status
+
+FORMAT = 1
+
+Time = Annotated[datetime, Meta(tz=True)]
+
+
+def now() -> datetime:
+    return datetime.now(UTC).replace(microsecond=0)
+
+
+class Attempt(Struct, frozen=True):
+    """One answer to a question. `answer` is None for a skip."""
+
+    at: Time
+    correct: bool
+    seed: int
+    answer: str | None
+
+
+class ExerciseProgress(Struct, frozen=True):
+    """The latest grade of an exercise."""
+
+    at: Time
+    status: Status
+    score: int
+    max_score: int
+    diagnosis: str | None
+    first_passed_at: Time | None
+
+
+class Progress(Struct):
+    """Both tables are keyed by module id, then by exercise name or question id."""
+
+    format: int
+    exercises: dict[str, dict[str, ExerciseProgress]] = field(default_factory=dict)
+    questions: dict[str, dict[str, list[Attempt]]] = field(default_factory=dict)
+
+    def attempts(self, module: str, question: str) -> list[Attempt]:
+        return self.questions.get(module, {}).get(question, [])

@@ -1,0 +1,78 @@
+"""Answer files: a YAML or JSON mapping from question ids to answers, as they would be typed."""
+
+import io
+import textwrap
+from pathlib import Path
+from typing import Any
+
+from grader_cli.errors import GradeError, did_you_mean
+from grader_cli.quiz.answers import Unreadable, is_skip, read_answer
+from grader_cli.quiz.posing import Answer, Posed
+from grader_cli.quiz.screen import Screen
+from grader_cli.quiz.yamlfile import YamlError, parse_yaml, read_text
+
+_BLANK = ("", "~", "null")
+
+
+def read_answer_file(path: Path, questions: list[Posed]) -> dict[str, Answer | None]:
+    """Give the answers by question key. One fault refuses the file, so that none costs a mark."""
+    try:
+        document = parse_yaml(read_text(path))
+    except YamlError as error:
+        raise GradeError(f"{path}:{error}") from error
+    if not isinstance(document.data, dict):
+        raise GradeError(f"{path}:1: write one line for each question, as `id: answer`.")
+    by_name = {posed.key: posed for posed in questions}
+    by_name |= {name: by_name[key] for key, name in _short_names(questions).items()}
+    answers: dict[str, Answer | None] = {}
+    problems = []
+    for name, value in document.data.items():
+        try:
+            if not (posed := by_name.get(name.strip().lower())):
+                raise Unreadable(f"No such question is asked.{did_you_mean(name, by_name)}")
+            if posed.key in answers:
+                raise Unreadable("This question is answered twice.")
+            if (typed := _as_typed(value)).strip() not in _BLANK:
+                answers[posed.key] = None if is_skip(typed) else read_answer(posed, typed)
+        except Unreadable as problem:
+            problems.append(f"{path}:{document.line((name,))}: {name}: {problem}")
+    if problems:
+        raise GradeError("\n".join([*problems, "Nothing was marked."]))
+    return answers
+
+
+def _as_typed(value: Any) -> str:
+    """Undo what YAML made of [2, 8, 64] or {1: B, 2: A}."""
+    if isinstance(value, list):
+        return f"[{', '.join(map(_as_typed, value))}]"
+    if isinstance(value, dict):
+        return ", ".join(f"{key}: {_as_typed(item)}" for key, item in value.items())
+    return value
+
+
+def _short_names(questions: list[Posed]) -> dict[str, str]:
+    """Name a question by its id alone, unless another module uses the same id."""
+    ids = [posed.question.id for posed in questions]
+    return {
+        posed.key: posed.question.id if ids.count(posed.question.id) == 1 else posed.key
+        for posed in questions
+    }
+
+
+def answer_sheet(questions: list[Posed], header: str) -> str:
+    """Write an answer file with nothing filled in, and each question as a comment."""
+    names = _short_names(questions)
+    parts = [_comment(header)]
+    for posed in questions:
+        page = io.TextIOWrapper(io.BytesIO(), encoding="utf-8", newline="\n")
+        screen = Screen(page, colour=False)
+        screen.prompt(posed)
+        screen.options(posed)
+        screen.tell(posed.instruction)
+        page.seek(0)
+        parts.append(f"{_comment(page.read())}{names[posed.key]}: \n")
+    return "\n".join(parts)
+
+
+def _comment(text: str) -> str:
+    return textwrap.indent(text.rstrip(), "# ", lambda _: True).replace("# \n", "#\n") + "\n"

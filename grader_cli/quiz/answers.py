@@ -1,0 +1,164 @@
+"""Read answers as people type them. What cannot be read for certain is refused, never guessed."""
+
+import math
+import re
+
+from grader_cli.quiz.expressions import Number
+from grader_cli.quiz.plaintext import one_line
+from grader_cli.quiz.posing import LETTERS, Answer, Posed
+from grader_cli.quiz.schema import Matching, Multiple, Numeric, Ordering, Shape, Single, TrueFalse
+from grader_cli.quiz.wording import Wording
+
+MAX_LENGTH = 200
+
+_TRUE = {"true", "t", "yes", "y", "vrai", "vraie", "v", "oui", "o"}
+_FALSE = {"false", "f", "no", "n", "faux", "fausse", "non"}
+_SKIP = {"skip", "pass", "passer"}
+
+# Not NFKC, which would read 10² as 102.
+_LOOKALIKES = str.maketrans(
+    {
+        **{0xFF01 + offset: 0x21 + offset for offset in range(94)},  # full-width ASCII
+        **dict.fromkeys((0x2010, 0x2011, 0x2012, 0x2013, 0x2212), ord("-")),
+        ord("\N{MULTIPLICATION SIGN}"): ord("x"),
+        ord("\N{RIGHT SINGLE QUOTATION MARK}"): ord("'"),
+        ord("\N{FRACTION SLASH}"): ord("/"),
+        ord("\N{ZERO WIDTH SPACE}"): None,
+        ord("\N{ZERO WIDTH NO-BREAK SPACE}"): None,
+    }
+)
+_FROM_SUPERSCRIPT = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻", "0123456789+-")
+_SCIENTIFIC = re.compile(
+    r"(?P<sign>[-+]?) ?(?P<digits>[0-9.,][0-9.,_' ]*?)"
+    r"(?: ?(?:e|[x*·] ?10 ?(?:\^|\*\*)) ?[({]?(?P<exponent>[-+]?[0-9]{1,3})[)}]?)?"
+)
+_GROUPED = r"[1-9][0-9]{0,2}(?P<separator>[,._' ])[0-9]{3}(?:(?P=separator)[0-9]{3})*"
+
+
+class Unreadable(Exception):
+    """The message tells the learner what to type instead."""
+
+
+def is_skip(typed: str) -> bool:
+    return _tidy(typed) in _SKIP
+
+
+def read_answer(posed: Posed, typed: str) -> Answer:
+    match posed.question:
+        case TrueFalse():
+            return read_true_or_false(typed, posed.wording)
+        case Numeric():
+            return read_number(typed, posed.wording)
+        case Shape():
+            return read_shape(typed, posed.wording)
+        case Single():
+            return _read_single(posed, typed)
+        case Multiple():
+            positions = _letters(_tidy(typed), len(posed.order))
+            if not positions:
+                raise Unreadable(posed.wording.not_letters.format(last=_last_letter(posed)))
+            return tuple(sorted(set(positions)))
+        case Matching() | Ordering():
+            return _read_arrangement(posed, typed)
+
+
+def _tidy(typed: str) -> str:
+    return " ".join(typed.translate(_LOOKALIKES).lower().split())
+
+
+def read_true_or_false(typed: str, wording: Wording) -> bool:
+    word = _tidy(typed).rstrip(" .!")
+    if word not in _TRUE | _FALSE:
+        raise Unreadable(wording.not_true_or_false)
+    return word in _TRUE
+
+
+def read_number(typed: str, wording: Wording) -> Number:
+    text = re.sub("[⁰¹²³⁴-⁹⁺⁻]+", lambda run: "^" + run[0], _tidy(typed))
+    text = text.translate(_FROM_SUPERSCRIPT).lstrip("=≈~ ")
+    terms = text.split("/")
+    if len(text) > MAX_LENGTH or len(terms) > 2:
+        raise Unreadable(wording.not_a_number)
+    value, *divisor = (_read_term(term.strip(), wording) for term in terms)
+    if divisor == [0]:
+        raise Unreadable(wording.not_a_number)
+    value = value / divisor[0] if divisor else value
+    if not all(map(math.isfinite, (value, *divisor))):
+        raise Unreadable(wording.not_a_number)
+    return value
+
+
+def _read_term(text: str, wording: Wording) -> Number:
+    found = _SCIENTIFIC.fullmatch(re.sub(r"^([-+]?)(?=10 ?(\^|\*\*))", r"\g<1>1x", text))
+    if not found:
+        raise Unreadable(wording.not_a_number)
+    digits = found["digits"]
+    if re.fullmatch("[1-9][0-9]{0,2},[0-9]{3}", digits):
+        first, second = (text.replace(",", separator) for separator in ("", "."))
+        raise Unreadable(wording.ambiguous.format(typed=text, first=first, second=second))
+    whole, decimals = _split_decimal(digits, wording)
+    if not decimals and not found["exponent"]:
+        return int(found["sign"] + whole)  # a float would round a long count
+    return float(f"{found['sign']}{whole}.{decimals}e{found['exponent'] or 0}")
+
+
+def _split_decimal(digits: str, wording: Wording) -> tuple[str, str]:
+    """Give the digits before and after the decimal mark, which is a point or a comma."""
+    decimals = r"(?P<decimals>(?:[0-9]{3}[ _])+[0-9]{1,3}|[0-9]*)"
+    found = re.fullmatch(rf"(?P<whole>[0-9]*)(?:[.,]{decimals})?", digits) or re.fullmatch(
+        rf"(?P<whole>{_GROUPED})(?:(?!(?P=separator))[.,]{decimals})?", digits
+    )
+    if not found or not (found["whole"] or found["decimals"]):
+        raise Unreadable(wording.not_a_number)
+    return re.sub(r"\D", "", found["whole"]) or "0", re.sub(r"\D", "", found["decimals"] or "")
+
+
+def read_shape(typed: str, wording: Wording) -> tuple[int, ...]:
+    text = re.sub(r"^(torch\.)?size ?(?=\()", "", _tidy(typed))
+    if not text or len(text) > MAX_LENGTH:
+        raise Unreadable(wording.not_a_shape)
+    while text[:1] + text[-1:] in ("()", "[]"):
+        text = text[1:-1].strip()
+    if not text:
+        return ()
+    separator = next((mark for mark in ("[x*]", ";", ",") if re.search(mark, text)), " ")
+    # In (2, 50,257) the two commas differ, and the second may be a thousands separator.
+    if separator == "," and ", " in text and re.search(r"\b[0-9]{1,3},[0-9]{3}\b", text):
+        raise Unreadable(wording.ambiguous_shape)
+    sizes = [size.strip() for size in re.split(separator, text.removesuffix(","))]
+    if any(re.fullmatch("0[0-9]+", size) for size in sizes):
+        raise Unreadable(wording.ambiguous_shape)
+    if not all("." not in size and re.fullmatch(f"[0-9]+|{_GROUPED}", size) for size in sizes):
+        raise Unreadable(wording.not_a_shape)
+    return tuple(int(re.sub(r"\D", "", size)) for size in sizes)
+
+
+def _last_letter(posed: Posed) -> str:
+    return LETTERS[len(posed.order) - 1]
+
+
+def _letters(text: str, count: int) -> list[int]:
+    """Give the position that each letter stands for, or nothing if anything else is there."""
+    letters = re.sub(r"\b(and|then|et|puis)\b|[-,;.:=>→&+/()\[\] ]", "", text)
+    positions = [ord(letter) - ord("a") for letter in letters]
+    return positions if all(0 <= position < count for position in positions) else []
+
+
+def _read_single(posed: Posed, typed: str) -> tuple[int, ...]:
+    positions = _letters(_tidy(typed), len(posed.order))
+    if len(positions) != 1:
+        # A number is never a position: it may well be the text of a choice.
+        texts = [_tidy(one_line(option)).strip("`.") for option in posed.options]
+        positions = [at for at, text in enumerate(texts) if text == _tidy(typed).strip("`.")]
+    if len(positions) != 1:
+        raise Unreadable(posed.wording.not_one_letter.format(last=_last_letter(posed)))
+    return tuple(positions)
+
+
+def _read_arrangement(posed: Posed, typed: str) -> tuple[int, ...]:
+    text, everything = _tidy(typed), list(range(len(posed.order)))
+    positions = _letters(re.sub("[0-9]", "", text), len(posed.order))
+    places = [int(number) - 1 for number in re.findall("[0-9]{1,2}", text)] or everything
+    if sorted(positions) != everything or sorted(places) != everything:
+        raise Unreadable(posed.wording.not_each_letter.format(last=_last_letter(posed)))
+    return tuple(position for _, position in sorted(zip(places, positions, strict=True)))

@@ -1,0 +1,125 @@
+"""One sitting: ask each question or read its answer from a file, mark it, and save it at once."""
+
+import os
+import sys
+from dataclasses import dataclass, field
+from pathlib import Path
+
+import click
+import msgspec
+
+from grader_cli.progress import Attempt, now, record_attempts
+from grader_cli.quiz.answer_file import answer_sheet, read_answer_file
+from grader_cli.quiz.marking import Mark, mark, quiz_record
+from grader_cli.quiz.posing import Answer, Posed
+from grader_cli.quiz.schema import Numeric, Shape
+from grader_cli.quiz.screen import Screen
+from grader_cli.quiz.typed_prompts import ask_by_line
+from grader_cli.quiz.wording import wording_for
+from grader_cli.rendering.shell import command_line
+
+
+@dataclass
+class Sitting:
+    questions: list[Posed]
+    seed: int
+    language: str
+    workspace: Path | None
+    as_json: bool
+    shared_options: list[str]  # what any command that we suggest must repeat, such as --course
+    marks: dict[str, Mark] = field(default_factory=dict)
+
+    def __post_init__(self) -> None:
+        self.wording = wording_for(self.language)
+        # With --json, standard output holds the record alone.
+        self.screen = Screen(
+            sys.stderr if self.as_json else sys.stdout, colour=not os.environ.get("NO_COLOR")
+        )
+
+    def command(self, *words: str) -> str:
+        return command_line("grade", *words, *self.shared_options)
+
+    def print_sheet(self, *again: str) -> None:
+        command = self.command(*again, "--seed", str(self.seed), "--answers", "FILE")
+        sheet = answer_sheet(self.questions, self.wording.sheet.format(command=command))
+        click.echo(sheet.encode(), nl=False)
+
+    def run(self, answer_file: Path | None, *resume: str) -> None:
+        """Take the quiz. `resume` is the command that would ask what is left."""
+        try:
+            if answer_file:
+                self._mark_file(answer_file)
+            elif self.questions:
+                self._ask_all()
+        except EOFError:
+            self.screen.say()
+        except KeyboardInterrupt:
+            self._finish(resume)
+            raise
+        self._finish(resume)
+
+    def _mark_file(self, path: Path) -> None:
+        answers = read_answer_file(path, self.questions)
+        answered = [posed for posed in self.questions if posed.key in answers]
+        self._keep(answered, answers)
+        if self.as_json:
+            return
+        for number, posed in enumerate(self.questions, start=1):
+            if marked := self.marks.get(posed.key):
+                self.screen.heading(posed, number, len(self.questions))
+                self.screen.prompt(posed)
+                self.screen.options(posed)
+                if marked.given is not None:
+                    self.screen.say(f"{self.wording.answer} {posed.as_typed(marked.given)}")
+                self.screen.verdict(posed, marked)
+
+    def _ask_all(self) -> None:
+        if not self.workspace:
+            self.screen.tell(self.wording.not_saved, "yellow")
+        self.screen.tell(self.wording.skip_hint)
+        for number, posed in enumerate(self.questions, start=1):
+            self.screen.heading(posed, number, len(self.questions))
+            self.screen.prompt(posed)
+            self._keep([posed], {posed.key: self._ask(posed)})
+            self.screen.verdict(posed, self.marks[posed.key])
+
+    def _ask(self, posed: Posed) -> Answer | None:
+        if isinstance(posed.question, Numeric | Shape) or not self._has_arrow_keys():
+            return ask_by_line(posed, self.screen)
+        from grader_cli.quiz.arrow_prompts import ask_by_arrows  # slow to import
+
+        return ask_by_arrows(posed, self.screen)
+
+    def _has_arrow_keys(self) -> bool:
+        is_terminal = sys.stdin is not None and sys.stdin.isatty() and sys.stdout.isatty()
+        return is_terminal and not self.as_json and os.environ.get("TERM") != "dumb"
+
+    def _keep(self, answered: list[Posed], answers: dict[str, Answer | None]) -> None:
+        attempts = {}
+        for posed in answered:
+            given = answers[posed.key]
+            self.marks[posed.key] = marked = mark(posed, given)
+            typed = None if given is None else posed.as_typed(given)
+            attempt = Attempt(now(), marked.status == "right", self.seed, typed)
+            attempts[posed.module, posed.question.id] = attempt
+        if self.workspace and attempts:
+            record_attempts(self.workspace, attempts)
+
+    def _finish(self, resume: tuple[str, ...]) -> None:
+        if self.as_json:
+            record = quiz_record(self.questions, self.marks, self.seed, self.language)
+            click.echo(msgspec.json.encode(record))
+        elif self.questions:
+            self._print_summary(resume)
+
+    def _print_summary(self, resume: tuple[str, ...]) -> None:
+        wording, total = self.wording, len(self.questions)
+        score = sum(marked.status == "right" for marked in self.marks.values())
+        self.screen.say()
+        self.screen.say(wording.score.format(score=score, total=total, seed=self.seed), bold=True)
+        if left := total - len(self.marks):
+            self.screen.say(wording.unanswered.format(count=left))
+        if self.workspace and left:
+            self.screen.say(wording.next_resume.format(command=self.command(*resume)))
+        elif self.workspace and score < total:
+            self.screen.say(wording.next_review.format(command=self.command("review")))

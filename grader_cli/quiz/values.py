@@ -1,0 +1,48 @@
+"""Write numbers and shapes into texts, as each language and each kind of markup spells them."""
+
+import re
+from collections.abc import Mapping
+
+from grader_cli.quiz.expressions import Value
+from grader_cli.quiz.markup import PLACEHOLDER, Kind, Marked, Span
+from grader_cli.quiz.wording import wording_for
+
+
+def as_python(value: Value) -> str:
+    if isinstance(value, float):
+        digits = f"{value:.0f}" if 1e5 <= abs(value) < 1e15 else f"{value:.6g}"
+        return re.sub(r"e\+?(-?)0*", r"e\1", digits)
+    return str(value)
+
+
+def spell(value: Value, language: str, kind: Kind = "prose") -> str:
+    text = as_python(value)
+    if isinstance(value, tuple) or kind in ("code", "code_block"):
+        return text
+    wording = wording_for(language)
+    digits, _, exponent = text.partition("e")
+    whole, point, decimals = digits.partition(".")
+    if len(whole.lstrip("-")) > 4:
+        whole = f"{int(whole):,}".replace(",", wording.thousands_separator)
+    digits = whole + (point and wording.decimal_separator) + decimals
+    if kind == "prose":
+        return f"{digits}e{exponent}" if exponent else digits
+    # TeX puts a space after a bare comma.
+    digits = digits.replace(",", "{,}").replace("\N{NO-BREAK SPACE}", r"\,")
+    return rf"{digits} \times 10^{{{exponent}}}" if exponent else digits
+
+
+def fill(text: Marked, values: Mapping[str, Value], language: str) -> Marked:
+    """Replace each <<name>> with its value."""
+    return tuple(Span(span.kind, _fill_span(span, values, language)) for span in text)
+
+
+def _fill_span(span: Span, values: Mapping[str, Value], language: str) -> str:
+    def replace(found: re.Match[str]) -> str:
+        spelled = spell(values[found[1]], language, span.kind)
+        is_script = span.kind.startswith("maths") and span.text.endswith(
+            ("^", "_"), 0, found.start()
+        )
+        return f"{{{spelled}}}" if is_script else spelled  # 2^10 is not 2^{10} in TeX
+
+    return PLACEHOLDER.sub(replace, span.text)

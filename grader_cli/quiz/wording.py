@@ -1,0 +1,147 @@
+"""What the quiz commands say in each language, and which language to use."""
+
+import os
+import re
+import sys
+from collections.abc import Sequence
+
+from msgspec import Struct
+
+from grader_cli.errors import GradeError
+
+
+class Wording(Struct, frozen=True):
+    """The defaults are English."""
+
+    decimal_separator: str = "."
+    thousands_separator: str = ","
+    percent: str = "%"
+    true: str = "True"
+    false: str = "False"
+
+    heading: str = "Question {number} of {total}"
+    answer: str = "Answer:"
+    position: str = "Position {number}:"
+    start_again: str = "(start again)"
+    skip_hint: str = "Type skip to see an answer without guessing. Ctrl-C stops."
+    how_single: str = "Type one letter."
+    how_multiple: str = "Type the letter of every right choice."
+    how_truefalse: str = "True or false?"
+    how_exact: str = "Give the exact number."
+    how_numeric: str = "Give a number, to within {tolerance}."
+    how_shape: str = "Give a shape, such as (3, 5)."
+    how_matching: str = "Type a letter for each number, as in 1B 2A."
+    how_ordering: str = "Type all the letters, first to last."
+    keys_select: str = "(arrows, then Enter)"
+    keys_checkbox: str = "(arrows, Space to tick, then Enter)"
+
+    ambiguous: str = "{typed} could mean {first} or {second}. Type one of those."
+    ambiguous_shape: str = "Write each size in plain digits, as in (2, 1024)."
+    not_a_number: str = "That is not a number. Write one like 0.125, 1/8 or 1.25e-1, with no unit."
+    not_a_shape: str = "That is not a shape. Write one like (2, 8, 64) or 2x8x64."
+    not_true_or_false: str = "Type true or false."
+    not_one_letter: str = "Type one letter from A to {last}."
+    not_letters: str = "Type one or more letters from A to {last}."
+    not_each_letter: str = "Use each letter from A to {last} once."
+    tick_one: str = "Tick at least one choice with Space."
+
+    right: str = "Right."
+    wrong: str = "Not right."
+    skipped: str = "Skipped."
+    expected: str = "Right answer:"
+    if_answered: str = "If you answered {answer}:"
+    score: str = "Score: {score}/{total} (seed {seed})"
+    unanswered: str = "Not answered: {count}."
+    next_resume: str = "To go on, run: {command}"
+    next_review: str = "To retry what you missed, run: {command}"
+    not_saved: str = "No workspace here, so answers are not saved. Make one with: grade init DIR"
+    all_answered: str = "You have answered every question of this quiz."
+    nothing_answered: str = "Nothing to review yet. Take a quiz first: {command}"
+    nothing_due: str = "Nothing to review. The next question is due on {date}."
+    sheet: str = "Write each answer after its colon, then run: {command}"
+
+
+_FRENCH = Wording(
+    decimal_separator=",",
+    thousands_separator="\N{NO-BREAK SPACE}",
+    percent=" %",
+    true="Vrai",
+    false="Faux",
+    heading="Question {number} sur {total}",
+    answer="Réponse :",
+    position="Position {number} :",
+    start_again="(recommencer)",
+    skip_hint="Tapez passer pour voir une réponse sans deviner. Ctrl-C arrête le quiz.",
+    how_single="Tapez une lettre.",
+    how_multiple="Tapez la lettre de chaque bonne réponse.",
+    how_truefalse="Vrai ou faux ?",
+    how_exact="Donnez le nombre exact.",
+    how_numeric="Donnez un nombre, à {tolerance} près.",
+    how_shape="Donnez une forme, par exemple (3, 5).",
+    how_matching="Tapez une lettre par numéro, par exemple 1B 2A.",
+    how_ordering="Tapez toutes les lettres, dans l'ordre.",
+    keys_select="(flèches, puis Entrée)",
+    keys_checkbox="(flèches, Espace pour cocher, puis Entrée)",
+    ambiguous="{typed} peut se lire {first} ou {second}. Tapez l'un des deux.",
+    ambiguous_shape="Écrivez chaque taille sans séparateur, comme dans (2, 1024).",
+    not_a_number="Ce n'est pas un nombre. Écrivez par exemple 0,125, 1/8 ou 1,25e-1, sans unité.",
+    not_a_shape="Ce n'est pas une forme. Écrivez par exemple (2, 8, 64) ou 2x8x64.",
+    not_true_or_false="Tapez vrai ou faux.",
+    not_one_letter="Tapez une seule lettre, de A à {last}.",
+    not_letters="Tapez une ou plusieurs lettres, de A à {last}.",
+    not_each_letter="Utilisez une fois chaque lettre de A à {last}.",
+    tick_one="Cochez au moins une réponse avec Espace.",
+    right="Bonne réponse.",
+    wrong="Mauvaise réponse.",
+    skipped="Question passée.",
+    expected="Réponse attendue :",
+    if_answered="Si vous avez répondu {answer} :",
+    score="Score : {score}/{total} (graine {seed})",
+    unanswered="Sans réponse : {count}.",
+    next_resume="Pour continuer : {command}",
+    next_review="Pour reprendre vos erreurs : {command}",
+    not_saved=(
+        "Aucun dossier de travail ici : les réponses ne sont pas enregistrées. "
+        "Pour en créer un : grade init DOSSIER"
+    ),
+    all_answered="Vous avez répondu à toutes les questions de ce quiz.",
+    nothing_answered="Rien à réviser pour l'instant. Commencez par un quiz : {command}",
+    nothing_due="Rien à réviser. La prochaine question revient le {date}.",
+    sheet="Écrivez chaque réponse après ses deux-points, puis lancez : {command}",
+)
+_WORDINGS = {"en": Wording(), "fr": _FRENCH}
+
+
+LANGUAGES = tuple(_WORDINGS)
+
+
+def wording_for(language: str) -> Wording:
+    return _WORDINGS.get(language, _WORDINGS["en"])
+
+
+def choose_language(asked: str | None, available: Sequence[str]) -> str:
+    """Take the language asked for, else the locale's, else the first that is available."""
+    if asked is None:
+        return next((code for code in _locale_languages() if code in available), available[0])
+    if _code(asked) not in available:
+        raise GradeError(
+            f"There is no {asked!r} version. The languages are {', '.join(available)}."
+        )
+    return _code(asked)
+
+
+def _locale_languages() -> list[str]:
+    names = (os.environ.get(variable) for variable in ("LC_ALL", "LC_MESSAGES", "LANG"))
+    name = next(filter(None, names), "")
+    if sys.platform == "win32" and not name:
+        import ctypes
+        import locale
+
+        name = locale.windows_locale.get(ctypes.windll.kernel32.GetUserDefaultUILanguage(), "")
+    # As in gettext, LANGUAGE comes first, unless the locale asks for no translation.
+    preferred = "" if _code(name) in ("c", "posix") else os.environ.get("LANGUAGE", "")
+    return [_code(entry) for entry in (*preferred.split(":"), name)]
+
+
+def _code(locale_name: str) -> str:
+    return re.split(r"[-_.@]", locale_name)[0].lower()
