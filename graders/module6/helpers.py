@@ -1,0 +1,70 @@
+"""Inputs, probes and properties that the graders of module 6 share."""
+
+import math
+from typing import Any
+
+import torch
+from torch import Tensor, tensor
+
+from grader_cli.checks import Call, Learner
+
+Shape = tuple[int, ...]
+
+# The scores of three keys, and which of them are blocked. No two huge open scores are close, so
+# rounding cannot change a weight.
+EXTREME_SCORES = {
+    "no-mask": ([1e30, -1e30, 5e29], None),
+    "all-low-no-mask": ([-1e30, -5e29, -8e29], None),
+    "close-and-large": ([200.0, 201, 199], [False, False, True]),
+    "open-keys-low": ([-2e10, 1, -3e10], [False, True, False]),
+    "open-key-lowest": ([1, -1e30, 1e30], [True, False, True]),
+    "blocked-key-highest": ([1e30, 1, 2], [True, False, False]),
+}
+
+
+def mask_of(*shape: int) -> Tensor:
+    """Give a lopsided mask whose rows differ, each with an open key and a blocked one.
+
+    It is not random, so that no seed can make it symmetric or the same for two samples.
+    """
+    rows, keys = math.prod(shape[:-1]), shape[-1]
+    patterns = 1 + (11 * torch.arange(rows) + 1) % (2**keys - 2)  # neither all 0 nor all 1
+    return ((patterns[:, None] >> torch.arange(keys)) % 2).bool().reshape(shape)
+
+
+def mask_with_blocked_rows(*shape: int) -> Tensor:
+    """Give a mask in which the second row, the fifth and so on (or the only one) block all keys."""
+    has_keys = bool(shape) and shape[-1] > 1
+    mask = mask_of(*shape) if has_keys else torch.zeros(shape, dtype=torch.bool)
+    rows = mask.view(math.prod(shape[:-1]), -1)
+    rows[min(1, len(rows) - 1) :: 3] = True
+    return mask
+
+
+def later_keys(size: int) -> Tensor:
+    return torch.arange(size) > torch.arange(size)[:, None]
+
+
+def extreme_case(name: str) -> tuple[Tensor, Tensor | None]:
+    """Give keys (3, 1), which are the scores for a query of 1, and a mask (1, 3) or None."""
+    scores, blocked = EXTREME_SCORES[name]
+    return tensor(scores)[:, None], None if blocked is None else tensor([blocked])
+
+
+def expect_exact_zeros(learner: Learner, call: Call, mask: Tensor) -> None:
+    """`mask` broadcasts to the weights. The tolerance alone would let 1e-9 pass for 0."""
+    _, weights = learner.agrees(call)
+    leak = weights.masked_select(mask).abs().max().item()
+    assert leak == 0, f"A blocked key has the weight {leak:.2g}, and should have exactly 0."
+
+
+def one_after_another(target: Any, calls: list[tuple[Any, ...]]) -> list[Any]:
+    return [[part.clone() for part in target(*arguments)] for arguments in calls]
+
+
+def before_and_after_training(module: Any, *arguments: Tensor) -> list[Any]:
+    before = [part.clone() for part in module(*arguments)]
+    with torch.no_grad():
+        for parameter in module.parameters():
+            parameter.copy_(parameter.flip(-1))
+    return [before, module(*arguments)]
