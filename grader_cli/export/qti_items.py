@@ -113,13 +113,13 @@ class _Item:
         rights = sorted((right for _, right in pairs), key=lambda right: (len(right), right))
         labels = {right: f"{self.ident}_{number}" for number, right in enumerate(rights, start=1)}
         for number, (left, right) in enumerate(pairs, start=1):
-            response = add(self.presentation, "response_lid", ident=f"response{number}")
+            response = add(self.presentation, "response_lid", ident=f"response_{number}")
             _add_material(response, left)
             menu = add(response, "render_choice")
             for text, label in labels.items():
                 _add_material(add(menu, "response_label", ident=label), text)
             condition = add(self.processing, "respcondition", **{"continue": "Yes"})
-            add(condition, "conditionvar/varequal", labels[right], respident=f"response{number}")
+            add(condition, "conditionvar/varequal", labels[right], respident=f"response_{number}")
             add(condition, "setvar", f"{100 / len(pairs):.2f}", varname="SCORE", action="Add")
         self._feedback("general_incorrect_fb", pair_feedback(self.posed))
 

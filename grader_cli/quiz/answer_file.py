@@ -1,6 +1,7 @@
 """Answer files: a YAML or JSON mapping from question ids to answers, as they would be typed."""
 
 import io
+import re
 import textwrap
 from pathlib import Path
 from typing import Any
@@ -17,7 +18,7 @@ _BLANK = ("", "~", "null")
 def read_answer_file(path: Path, questions: list[Posed]) -> dict[str, Answer | None]:
     """Give the answers by question key. One fault refuses the file, so that none costs a mark."""
     try:
-        document = parse_yaml(read_text(path))
+        document = parse_yaml(re.sub(r"[^\S\n]", " ", read_text(path)))  # no-break spaces, tabs
     except YamlError as error:
         raise GradeError(f"{path}:{error}") from error
     if not isinstance(document.data, dict):

@@ -125,7 +125,9 @@ def read_shape(typed: str, wording: Wording) -> tuple[int, ...]:
     # In (2, 50,257) the two commas differ, and the second may be a thousands separator.
     if separator == "," and ", " in text and re.search(r"\b[0-9]{1,3},[0-9]{3}\b", text):
         raise Unreadable(wording.ambiguous_shape)
-    sizes = [size.strip() for size in re.split(separator, text.removesuffix(","))]
+    sizes = [
+        size.strip().removesuffix(".0") for size in re.split(separator, text.removesuffix(","))
+    ]
     if any(re.fullmatch("0[0-9]+", size) for size in sizes):
         raise Unreadable(wording.ambiguous_shape)
     if not all("." not in size and re.fullmatch(f"[0-9]+|{_GROUPED}", size) for size in sizes):

@@ -19,7 +19,12 @@ _FUNCTIONS = re.compile(
 )
 _IGNORED = re.compile(r"\\([bB]igg?[lr]?|left|right|middle|(display|text)style|(no)?limits|!)")
 _FONTS = re.compile(r"\\(math(bf|cal|it|rm|sf|tt)|text(bf|it|rm|sf|tt)?|boldsymbol|operatorname)")
-_ACCENTS = {r"\hat": "\u0302", r"\tilde": "\u0303", r"\bar": "\u0304", r"\vec": "\u20d7"}
+_ACCENTS = {
+    **dict.fromkeys((r"\hat", r"\widehat"), "\N{COMBINING CIRCUMFLEX ACCENT}"),
+    **dict.fromkeys((r"\tilde", r"\widetilde"), "\N{COMBINING TILDE}"),
+    **dict.fromkeys((r"\bar", r"\overline"), "\N{COMBINING MACRON}"),
+    r"\vec": "\N{COMBINING RIGHT ARROW ABOVE}",
+}
 _BRACKETS = {"pmatrix": "[]", "bmatrix": "[]", "matrix": "[]", "vmatrix": "||", "cases": "{}"}
 _SYMBOLS = {
     **dict.fromkeys(("~", r"\,", r"\:", r"\;", "\\ ", r"\quad", r"\qquad"), " "),
@@ -28,6 +33,9 @@ _SYMBOLS = {
     **dict.fromkeys((r"\bmod", r"\mod"), " mod "),
     **dict.fromkeys((r"\ne", r"\neq"), "≠"),
     r"\\": "; ",
+    r"\lt": "<",
+    r"\gt": ">",
+    r"\colon": ":",
     r"\gets": "←",
     r"\implies": "⇒",
     r"\iff": "⇔",
@@ -99,7 +107,7 @@ class _Reader:
             case r"\begin":
                 return self._environment()
         if token in _ACCENTS:
-            return unicodedata.normalize("NFC", self._argument() + _ACCENTS[token])
+            return unicodedata.normalize("NFC", _grouped(self._argument()) + _ACCENTS[token])
         if _FONTS.fullmatch(token):
             return self._argument()
         if _IGNORED.fullmatch(token):

@@ -7,10 +7,8 @@ from msgspec import Meta, Struct, field
 
 FORMAT = 1
 
-# We read every scalar as a string, but an editor's YAML parser will take `512` for a number.
-Scalar = Annotated[str, Meta(extra_json_schema={"type": ["string", "number", "boolean"]})]
-Text = Scalar | dict[str, Scalar]
-Expression = Scalar
+Text = str | dict[str, str]
+Expression = str
 Language = Annotated[str, Meta(pattern=r"^[a-z]{2,3}$")]
 
 
@@ -54,7 +52,7 @@ class BaseQuestion(Strict, frozen=True, kw_only=True, tag_field="type"):
     prompt: Text
     explanation: Text
     code: str | None = None
-    params: dict[str, list[Scalar] | Range | Expression] = field(default_factory=dict)
+    params: dict[str, list[str] | Range | Expression] = field(default_factory=dict)
     require: Expression | None = None
 
     @property
@@ -85,7 +83,7 @@ class Numeric(BaseQuestion, frozen=True, tag="numeric"):
     """Work out a number. The tolerance is absolute (0.01) or relative (1%)."""
 
     answer: Expression
-    tolerance: Scalar = "0"
+    tolerance: str = "0"
     mistakes: list[Mistake] = field(default_factory=list)
 
 
@@ -122,8 +120,19 @@ class QuizFile(Strict, frozen=True):
 def json_schema() -> dict[str, Any]:
     return {
         "$schema": "https://json-schema.org/draft/2020-12/schema",
-        **msgspec.json.schema(QuizFile),
+        **_allow_any_scalar(msgspec.json.schema(QuizFile)),
     }
+
+
+def _allow_any_scalar(node: Any) -> Any:
+    """We read every scalar as a string, but an editor's YAML parser takes `512` for a number."""
+    if isinstance(node, list):
+        return [_allow_any_scalar(item) for item in node]
+    if not isinstance(node, dict):
+        return node
+    if node.get("type") == "string" and "pattern" not in node:
+        return {**node, "type": ["string", "number", "boolean"]}
+    return {key: _allow_any_scalar(value) for key, value in node.items()}
 
 
 if __name__ == "__main__":

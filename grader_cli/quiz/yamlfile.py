@@ -73,8 +73,20 @@ def parse_yaml(text: str) -> Document:
         cause = f"this is not valid YAML: {error.problem}"
         if error.context_mark and error.context_mark.line + 1 != line:
             cause += f" ({error.context} that starts on line {error.context_mark.line + 1})"
-        advice = "Indent with spaces, not tabs. A text may need 'single quotes' or `>-`."
-        raise YamlError(line, f"{cause}. {advice}") from error
+        nearby = "\n".join(text.split("\n")[max(0, line - 2) : line])
+        raise YamlError(line, f"{cause}. {_advice(nearby)}") from error
+
+
+def _advice(lines: str) -> str:
+    """Guess the slip behind a syntax error, which YAML often notices one line late."""
+    slips = {
+        r"^ *\t": "Indent with spaces, not tabs.",
+        r"^```": "Remove the ``` lines.",
+        r"^[ -]*[\w/-]+:[^ \n]": "Put an ordinary space after the colon.",
+        r"^ *//": "A comment starts with #.",
+    }
+    found = (advice for slip, advice in slips.items() if re.search(slip, lines, re.MULTILINE))
+    return next(found, f"Check the indentation. {_QUOTE_IT}")
 
 
 class _Reader:

@@ -1,0 +1,91 @@
+"""A small course whose quiz is the example in docs/quiz-format.md, so the example stays valid."""
+
+import json
+import os
+import re
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from grader_cli.course import load_course
+from grader_cli.quiz.loader import load_quiz
+from grader_cli.quiz.posing import pose
+
+DOCS = Path(__file__).parents[2] / "docs"
+MANIFEST = """
+format = 1
+title = "Linear/algebra"
+modules = [
+    { id = "module1", name = "first", title = "Sums & <products>", exercises = [{ name = "f" }] },
+    { id = "module2", name = "second", title = "Second", exercises = [{ name = "g" }] },
+]
+"""
+
+
+class Classroom:
+    """A course, a workspace, and the real `grade` command between them."""
+
+    def __init__(self, root):
+        self.root = root / "course"
+        self.workspace = root / "work"
+        self.store = self.workspace / ".transformerlings" / "progress.json"
+        for folder in (self.root / "graders", self.root / "quizzes", self.workspace):
+            folder.mkdir(parents=True)
+        (self.root / "graders" / "course.toml").write_text(MANIFEST, encoding="utf-8")
+        (self.workspace / "module1_first.py").touch()
+        page = (DOCS / "quiz-format.md").read_text(encoding="utf-8")
+        self.example = re.search(r"```yaml\n(.*?)\n```", page, re.DOTALL)[1] + "\n"
+        self.path = self.write_quiz(self.example)
+        self.course = load_course(self.root)
+        self.words = [sys.executable, "-m", "grader_cli"]
+        unset = ("LC_ALL", "LC_MESSAGES", "LANGUAGE", "NO_COLOR", "COLUMNS", "LINES")
+        self.env = {name: value for name, value in os.environ.items() if name not in unset}
+        self.env |= {"GRADE_COURSE": str(self.root), "LANG": "C.UTF-8", "PYTHONUTF8": "1"}
+
+    def write_quiz(self, text, module="module1"):
+        path = self.root / "quizzes" / f"{module}.yaml"
+        path.write_text(text, encoding="utf-8")
+        return path
+
+    def edit_quiz(self, old, new):
+        assert old in self.example
+        return self.write_quiz(self.example.replace(old, new, 1))
+
+    def posed(self, question_id, seed=1, language="en"):
+        quiz = load_quiz(self.path)
+        question = next(question for question in quiz.questions if question.id == question_id)
+        return pose(quiz, question, language, seed)
+
+    def right_answers(self, seed=1):
+        everything = [self.posed(question.id, seed) for question in load_quiz(self.path).questions]
+        return {posed.question.id: posed.as_typed(posed.answer) for posed in everything}
+
+    def grade(self, *words, typed="", cwd=None, **env):
+        return subprocess.run(
+            [*self.words, *map(str, words)],
+            input=typed,
+            cwd=cwd or self.workspace,
+            env=self.env | env,
+            capture_output=True,
+            encoding="utf-8",
+            timeout=120,
+            check=False,
+        )
+
+    def answer(self, answers, *words):
+        """Mark a file of answers to the quiz of seed 1, and return the record."""
+        path = self.workspace / "answers.json"
+        path.write_text(json.dumps(answers), encoding="utf-8")
+        done = self.grade(*(words or ("quiz", 1)), "--seed", 1, "--answers", path, "--json")
+        assert done.returncode == 0, done.stderr
+        return json.loads(done.stdout)
+
+    def stored(self, module="module1"):
+        return json.loads(self.store.read_text(encoding="utf-8"))["questions"][module]
+
+
+@pytest.fixture
+def room(tmp_path):
+    return Classroom(tmp_path)

@@ -1,0 +1,188 @@
+"""Answers as people type them."""
+
+import math
+
+import pytest
+from hypothesis import HealthCheck, given, settings
+from hypothesis import strategies as st
+
+from grader_cli.quiz.answers import Unreadable, read_answer, read_number, read_shape
+from grader_cli.quiz.loader import load_quiz
+from grader_cli.quiz.marking import mark
+from grader_cli.quiz.plaintext import plain
+from grader_cli.quiz.posing import pose
+from grader_cli.quiz.wording import wording_for
+
+EN = wording_for("en")
+seeded = settings(
+    derandomize=True,
+    deadline=None,
+    max_examples=300,
+    suppress_health_check=[HealthCheck.function_scoped_fixture, HealthCheck.too_slow],
+)
+
+
+@pytest.mark.parametrize(
+    ("value", "spellings"),
+    [
+        (
+            0.125,
+            ["0.125", "0,125", ".125", ",125", "1/8", "1 / 8", "1.25e-1", "1,25E-01", "≈ 0.125"],
+        ),
+        (0.125, ["1.25x10^-1", "1.25 * 10**(-1)", "1,25 \N{MULTIPLICATION SIGN} 10⁻¹", "0.5/4"]),
+        (251236, ["251236", "251 236", "251\u202f236", "251_236", "251'236", "251,236.0"]),
+        (1234567.5, ["1,234,567.5", "1.234.567,5", "1 234 567,5", "1234567,500"]),
+        (1234567, ["1,234,567", "1.234.567", "+1234567."]),
+        (-3, ["-3", "\N{MINUS SIGN}3", "- 3", "-\N{FULLWIDTH DIGIT THREE}", "6/-2"]),
+        (100, ["10²", "10^2", "1e2"]),
+        (1.024, ["1.024", "1,0240"]),
+        (0.000349, ["0,000 349"]),
+        (2**63 + 1, ["9223372036854775809"]),
+    ],
+)
+def test_spellings_of_a_number(value, spellings):
+    assert [read_number(typed, EN) for typed in spellings] == [value] * len(spellings)
+
+
+@pytest.mark.parametrize("typed", ["1,024", "251,236", "-3,142", "1/1,024", "1,024e3"])
+def test_a_comma_that_could_be_either_is_asked_again(typed):
+    with pytest.raises(Unreadable, match="could mean"):
+        read_number(typed, EN)
+
+
+@pytest.mark.parametrize(
+    "typed",
+    [
+        *("", ".", "nan", "inf", "1e999", "1/0", "1/2/3", "1 2", "1 1/2", "1½", "2²", "12%"),
+        *("25.6M", "1,2,3", "1,234,56", "1.2.3", "1, 5", "--1", "0x10", "9" * 5000),
+    ],
+    ids=lambda typed: ascii(typed[:12]),
+)
+def test_what_is_no_plain_number_is_asked_again(typed):
+    with pytest.raises(Unreadable):
+        read_number(typed, EN)
+
+
+@seeded
+@given(st.floats(allow_nan=False, allow_infinity=False), st.sampled_from(".,"))
+def test_a_float_is_read_exactly_or_called_ambiguous(value, decimal_mark):
+    try:
+        assert read_number(repr(value).replace(".", decimal_mark), EN) == value
+    except Unreadable as problem:
+        assert decimal_mark == "," and "could mean" in str(problem)
+
+
+@seeded
+@given(st.integers(-(10**20), 10**20), st.sampled_from(["", " ", "\xa0", "\u202f", "_", "'"]))
+def test_a_grouped_integer_is_read_exactly(value, separator):
+    assert read_number(f"{value:,}".replace(",", separator), EN) == value
+
+
+@seeded
+@given(
+    st.lists(st.integers(0, 99999), min_size=1, max_size=5),
+    st.sampled_from([",", ", ", "x", " X ", " ", "*", "; ", "\N{MULTIPLICATION SIGN}"]),
+    st.sampled_from(["{}", "({})", "[{}]", " ( {} ) ", "torch.Size([{}])"]),
+)
+def test_a_shape_is_read_in_any_notation(sizes, separator, brackets):
+    assert read_shape(brackets.format(separator.join(map(str, sizes))), EN) == tuple(sizes)
+
+
+@pytest.mark.parametrize(
+    ("typed", "shape"),
+    [
+        ("(8,)", (8,)),
+        ("[2.0, 10.0]", (2, 10)),
+        ("()", ()),
+        ("(2, 50 257)", (2, 50257)),
+        ("2 x 1,024", (2, 1024)),
+    ],
+)
+def test_less_common_shapes(typed, shape):
+    assert read_shape(typed, EN) == shape
+
+
+@pytest.mark.parametrize(
+    "typed",
+    ["", "(2, 1,024)", "2,1,024", "(2, 50,257)", "(B, T)", "(2, -1)", "2.500", "(2, 8", "2,,8"],
+)
+def test_a_doubtful_shape_is_asked_again(typed):
+    with pytest.raises(Unreadable):
+        read_shape(typed, EN)
+
+
+@pytest.mark.parametrize(
+    ("question", "answer", "spellings", "unreadable"),
+    [
+        ("sum-axis", (1,), ["B", "b", " (b) ", "B."], ["", "c", "ab", "2"]),
+        ("linear-maps", (0, 2), ["A C", "c,a", "ac", "a and c", "A et C"], ["", "a d", "1 3"]),
+        ("products-commute", True, ["true", "Vrai", "V", "oui", "yes."], ["", "a", "1"]),
+        ("products-commute", False, ["FALSE", "faux", "f", "non"], ["maybe"]),
+        ("costs", (1, 2, 0), ["bca", "1B 2C 3A", "3-a, 1-b, 2-c"], ["bc", "bba", "1b 1c 2a"]),
+        ("training-step", (2, 0, 1), ["C A B", "c > a > b", "c, a puis b"], ["3 1 2", "cabd"]),
+    ],
+)
+def test_letters_and_words(room, question, answer, spellings, unreadable):
+    posed = room.posed(question)
+    assert {read_answer(posed, typed) for typed in spellings} == {answer}
+    for typed in unreadable:
+        with pytest.raises(Unreadable):
+            read_answer(posed, typed)
+
+
+def test_a_choice_can_be_typed_out(room):
+    posed = room.posed("sum-axis")
+    assert read_answer(posed, "it sums along the wrong axis") == posed.answer
+
+
+def test_any_text_is_marked_or_asked_again(room):
+    everything = [room.posed(name) for name in room.right_answers()]
+
+    @seeded
+    @given(st.text() | st.text("0123456789.,-+e/x^() abc²"), st.sampled_from(everything))
+    def check(typed, posed):
+        try:
+            answer = read_answer(posed, typed)
+        except Unreadable:
+            return
+        assert isinstance(answer, tuple) or math.isfinite(answer)
+        assert mark(posed, answer).status in ("right", "wrong")
+        assert read_answer(posed, posed.as_typed(answer)) == answer
+
+    check()
+
+
+@pytest.mark.parametrize(
+    ("factor", "status"), [(1.01, "right"), (0.99, "right"), (1.0101, "wrong"), (-1, "wrong")]
+)
+def test_the_tolerance_includes_its_edge(room, factor, status):
+    posed = room.posed("unit-vector")
+    assert mark(posed, factor / math.sqrt(posed.draw["n"])).status == status
+
+
+def test_feedback_follows_the_choice_wherever_it_is_shuffled(room):
+    for seed in range(6):
+        posed = room.posed("linear-maps", seed)
+        wrong = [plain(option) for option in posed.options].index("x + 1")
+        (feedback,) = mark(posed, (0, 1, 2)).feedback
+        assert plain(feedback) == f"({'ABC'[wrong]}) A linear map sends 0 to 0."
+        assert mark(posed, tuple(sorted({0, 1, 2} - {wrong}))).status == "right"
+
+
+def test_seeds_vary_the_draw_and_the_order(room):
+    quiz = load_quiz(room.path)
+    single, *_, shape, _, ordering = (
+        [pose(quiz, question, "en", seed) for seed in range(40)] for question in quiz.questions
+    )
+    assert {posed.answer for posed in single} == {(0,), (1,)}
+    assert len({posed.answer for posed in shape}) > 5
+    assert all(posed.draw["T"] != posed.draw["D"] for posed in shape)
+    assert all(posed.answer != (0, 1, 2) for posed in ordering)
+
+
+def test_a_seed_gives_the_same_quiz_everywhere(room):
+    """Answer files rely on this, across machines and versions of Python."""
+    assert list(room.right_answers(seed=1).values()) == [
+        *("B", "B C", "false", "0.125", "(2, 6, 6)", "B C A", "B C A")
+    ]
+    assert room.posed("unit-vector", language="fr").draw == room.posed("unit-vector").draw
