@@ -91,7 +91,7 @@ class _Item:
         if isinstance(question, Numeric) and not isinstance(answer, tuple):
             box.set("fibtype", "Decimal")
             slack = margin(question, answer) or 0  # an int, so that a long count stays exact
-            either = add(self._scoring(), "or")
+            either = add(self._scoring(leads=True), "or")  # some readers look no further
             add(either, "varequal", decimal(answer), respident=_RESPONSE)
             between = add(either, "and")
             add(between, "vargte", decimal(answer - slack), respident=_RESPONSE)
@@ -123,9 +123,10 @@ class _Item:
             add(condition, "setvar", f"{100 / len(pairs):.2f}", varname="SCORE", action="Add")
         self._feedback("general_incorrect_fb", pair_feedback(self.posed))
 
-    def _scoring(self) -> Element:
+    def _scoring(self, leads: bool = False) -> Element:
         """Add the condition that gives full marks. Returns the element that takes its test."""
-        condition = add(self.processing, "respcondition", **{"continue": "No"})
+        condition = Element("respcondition", {"continue": "Yes" if leads else "No"})
+        self.processing.insert(1 if leads else len(self.processing), condition)  # 0 is <outcomes>
         test = add(condition, "conditionvar")
         add(condition, "setvar", "100", varname="SCORE", action="Set")
         return test

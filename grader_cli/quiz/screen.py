@@ -45,7 +45,7 @@ class Screen:
     def heading(self, posed: Posed, number: int, total: int) -> None:
         title = posed.wording.heading.format(number=number, total=total)
         self.say()
-        self.say(f"{title} ({posed.key})", bold=True)
+        self.say(f"{title} ({posed.module})", bold=True)  # the id might give the answer away
 
     def prompt(self, posed: Posed) -> None:
         self.say(self.format(posed.prompt))

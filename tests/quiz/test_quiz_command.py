@@ -78,7 +78,7 @@ def test_the_end_of_input_keeps_answers_and_resume_asks_the_rest(room):
         "sum-axis": True,
         "linear-maps": False,
     }
-    assert "1 of 5 (module1/products-commute)" in room.grade("quiz", 1, "--resume").stdout
+    assert "1 of 5 (module1)\nAB = BA" in room.grade("quiz", 1, "--resume").stdout
 
 
 def test_a_quiz_needs_no_workspace(room):
