@@ -40,3 +40,6 @@ def run_grade(tmp_path):
         return done
 
     return run
+
+
+collect_ignore = ["engine/course"]  # a course's graders, which the judge runs

@@ -22,7 +22,7 @@ class Examples:
                 learner.agrees(change(example))
             except CheckFailed as failure:
                 learner.agrees(example)
-                if cause and failure.id != "input-modified":
+                if cause and (failure.id == "wrong-dtype" or not failure.certain):
                     raise CheckFailed(
                         *cause, True, failure.call, failure.location, mismatch=failure.mismatch
                     ) from None

@@ -18,11 +18,12 @@ def check(
 ) -> None:
     """Verify a course, for its author.
 
-    Solutions must pass, stubs must be current and score nothing, and each known mistake must fail
-    and be named as itself. The exit status is 2 if anything is wrong.
+    Solutions must pass, stubs must be current and score nothing, each known mistake must fail and
+    be named as itself, and quizzes must be valid. The exit status is 2 if anything is wrong.
     """
     from grader_cli.course import load_course
     from grader_cli.grading.session import open_judge
+    from grader_cli.quiz.check import check_quizzes
 
     course = load_course(course_root)
     modules = [course.module(name) for name in names] or list(course.modules)
@@ -49,5 +50,10 @@ def check(
             for problem in found:
                 click.echo(f"  {problem}")
             problems += len(found)
+    found = check_quizzes(course, modules)
+    click.echo(f"quizzes: {'BROKEN' if found else 'ok'}")
+    for problem in found:
+        click.echo(f"  {problem}")
+    problems += len(found)
     if problems:
         raise CourseError(f"The course has {problems} problem{'s' if problems > 1 else ''}.")

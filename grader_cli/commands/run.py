@@ -45,6 +45,7 @@ def run(
 
     from grader_cli.course import load_course
     from grader_cli.grading.session import open_judge
+    from grader_cli.progress import record_results
     from grader_cli.record import Record
     from grader_cli.rendering.shell import command_line
     from grader_cli.workspace import require_workspace
@@ -64,6 +65,7 @@ def run(
             if not as_json:
                 report.module(results[-1])
     record = Record(seed=judge.seed, modules=results)
+    record_results(workspace, record)
 
     def command_for(module_id: str) -> str:
         options = ["--dir", str(folder)] if folder else []

@@ -84,7 +84,7 @@ def _show_mismatch(found: Mismatch) -> tuple[str, str]:
         start = max(0, min(column - WINDOW // 2, expected.shape[-1] - WINDOW))
         columns = f"{start}:{start + WINDOW}" if expected.shape[-1] > WINDOW else ":"
         place += f"[{', '.join([*map(str, row), columns])}]"
-        got, expected = (each[*row, start : start + WINDOW] for each in (got, expected))
+        got, expected = (each[tuple(row)][start : start + WINDOW] for each in (got, expected))
     for digits in (3, 5, 8):  # as many as it takes to show the difference
         texts = [_show_values(each.tolist(), digits) for each in (expected, got)]
         if texts[0] != texts[1]:

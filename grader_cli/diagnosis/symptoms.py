@@ -69,9 +69,8 @@ def describe_symptom(run: CheckRun, alike: list[CheckRun], namespace: dict[str, 
         if (other := failure_of(each).mismatch) and other.path == found.path and _numeric(other)
     ]
     largest = max((peer for peer, _ in peers), key=lambda peer: peer.expected.numel())
-    for detect in (_not_finite, _all_zero):
-        if symptom := detect(pair):
-            return symptom[0], f"{part} {symptom[1]}"
+    if symptom := _not_finite(pair) or _all_zero(pair):
+        return symptom[0], f"{part} {symptom[1]}"
     if (factor := pair.factor()) and largest.factor() and largest.expected.numel() > 1:
         id, words = _scaled(factor, peers)
         return id, f"{part} {words}"
@@ -94,7 +93,7 @@ def _numeric(found: Mismatch) -> bool:
 def _sizes(run: CheckRun, namespace: dict[str, Any]) -> dict[str, float]:
     """Name the numbers that a wrong factor could be made of."""
     call = failure_of(run).call or Call()
-    arguments = {}
+    arguments: dict[str, Any] = {}
     if call.model:
         built = Call(*call.model.args, **call.model.kwargs)
         arguments |= named_arguments(namespace, call.model.name, built)

@@ -89,7 +89,7 @@ class Examination:
 
 def _verdicts(runs: list[CheckRun], not_run: list[str]) -> list[CheckResult]:
     """Give a verdict for each title. The cases of a parametrized check share one."""
-    problems = [(run.check.title, run.failure and run.failure.message) for run in runs]
+    problems = [(run.check.title, run.failure.message if run.failure else None) for run in runs]
     problems += [(title, "Not run: an earlier check stopped the code.") for title in not_run]
     first: dict[str, str | None] = {}
     for title, problem in problems:

@@ -37,7 +37,7 @@ class Judge:
         folder = folder.resolve()
         path = folder / module.file_name
         exercises = [each for each in module.exercises if not only or each.name in only]
-        with closing(self._open(kit, folder, own)) as code:
+        with closing(self.open_code(kit, folder, own)) as code:
             examination = Examination(kit, code, None if path.is_file() else _missing_file(path))
             results = [examination.result(exercise) for exercise in exercises]
         core = [result for result in results if not result.stretch]
@@ -45,7 +45,7 @@ class Judge:
         max_score = sum(result.max_score for result in core)
         return ModuleResult(module.id, module.title, str(path), score, max_score, results)
 
-    def _open(self, kit: ModuleKit, folder: Path, own: bool) -> LearnerCode:
+    def open_code(self, kit: ModuleKit, folder: Path, own: bool = False) -> LearnerCode:
         provided = {
             earlier.import_name: Provided(self.course.solution(earlier), earlier.exercise_names)
             for earlier in (() if own else self.course.earlier(kit.module))

@@ -24,7 +24,10 @@ def stub_problems(judge: Judge, module: Module) -> Iterator[str]:
     stub = judge.kit(module).stub
     path = judge.course.stub_path(module)
     if not path.is_file() or read_text(path) != stub:
-        yield f"{path} is not the stub of its solution. Write it with: grade check --write-stubs"
+        yield (
+            f"{path} is not the stub of its solution. Unless it holds work of yours, "
+            "overwrite it with: grade check --write-stubs"
+        )
     with tempfile.TemporaryDirectory() as folder:
         Path(folder, module.file_name).write_text(stub, encoding="utf-8")
         for exercise in judge.grade(module, Path(folder)).exercises:

@@ -1,10 +1,10 @@
 """Check quiz files in full: all that loading checks, then every draw of every question."""
 
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from grader_cli.course import Course
+from grader_cli.course import Course, Module
 from grader_cli.quiz.draws import DrawError, draws, margin, matches
 from grader_cli.quiz.loader import QuizError, load_quiz, quiz_path
 from grader_cli.quiz.markup import PLACEHOLDER, parse_markup
@@ -14,14 +14,15 @@ from grader_cli.quiz.rules import Fault, option_texts, texts, versions
 from grader_cli.quiz.schema import Numeric, Question, Shape
 
 
-def check_quizzes(course: Course) -> list[str]:
-    """List what is wrong with the quizzes of a course, each as "file:line: cause"."""
+def check_quizzes(course: Course, modules: Sequence[Module] = ()) -> list[str]:
+    """List what is wrong with the quizzes of `modules`, or of all, as "file:line: cause"."""
     expected = {quiz_path(course, module) for module in course.modules}
+    wanted = {quiz_path(course, module) for module in modules} or expected
     problems = []
     for path in sorted((course.root / "quizzes").glob("[!.]*.y*ml")):
-        if path in expected:
+        if path in wanted:
             problems += check_quiz(path)
-        else:
+        elif path not in expected:
             problems.append(f"{path}:1: no module uses this file. A quiz is named MODULE_ID.yaml.")
     return problems
 

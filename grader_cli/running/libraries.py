@@ -20,7 +20,8 @@ class LibraryGuard:
         modules = [builtins, math, np, torch, torch.autograd, torch.testing, nn, nn.functional]
         modules += [nn.init, nn.utils, *filter(None, [sys.modules.get("pytest")])]
         layers = [layer for layer in vars(nn).values() if isinstance(layer, type)]
-        self.saved = [(owner, dict(vars(owner))) for owner in (*modules, torch.Tensor, *layers)]
+        owners: list[Any] = [*modules, torch.Tensor, *layers]
+        self.saved = [(owner, dict(vars(owner))) for owner in owners]
 
     def restore(self) -> list[str]:
         """Put back each function that was replaced or removed, and list them."""

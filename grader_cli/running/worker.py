@@ -46,7 +46,7 @@ def serve(kernel_confinement: bool) -> NoReturn:
         os._exit(0)
     except BaseException:
         with suppress(BaseException):
-            sys.__excepthook__(*sys.exc_info())  # type: ignore[arg-type]
+            sys.__excepthook__(*sys.exc_info())
             sys.stderr.flush()
         os._exit(1)
 

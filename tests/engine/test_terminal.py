@@ -1,0 +1,70 @@
+"""The report, in a real pseudo-terminal and in a pipe."""
+
+import os
+import re
+import subprocess
+import sys
+from contextlib import suppress
+from pathlib import Path
+
+import pytest
+
+COLOUR = re.compile(r"\x1b\[(?:\d+;)*3\d")
+ESCAPE = re.compile(r"\x1b\[[\d;]*m")
+
+
+@pytest.fixture
+def on_screen(small_course, work, write):
+    termios = pytest.importorskip("termios")
+    write(edits={"x - x.mean": "x + x.mean"})
+
+    def on_screen(columns, **env):
+        screen, terminal = os.openpty()
+        termios.tcsetwinsize(terminal, (24, columns))
+        command = [Path(sys.executable).with_name("grade"), "1", "--course", small_course.root]
+        env = {"TERM": "xterm", "PATH": os.environ["PATH"], **env}
+        shown = b""
+        with subprocess.Popen(command, cwd=work, env=env, stdin=terminal, stdout=terminal):
+            os.close(terminal)
+            with suppress(OSError):  # how Linux says that the terminal has closed
+                while chunk := os.read(screen, 4096):
+                    shown += chunk
+        os.close(screen)
+        return shown.decode()
+
+    return on_screen
+
+
+def test_a_terminal_gets_colour_unless_no_color_is_set(on_screen):
+    assert COLOUR.search(on_screen(80))
+    plain = on_screen(80, NO_COLOR="1")
+    assert "FAIL" in plain
+    assert not COLOUR.search(plain)
+
+
+def test_the_report_fits_a_narrow_window(on_screen):
+    *lines, next_step = ESCAPE.sub("", on_screen(36)).splitlines()
+    assert max(map(len, lines)) <= 36
+    assert "It adds the mean." in "\n".join(lines)
+    assert next_step.startswith("Next: fix centre")
+
+
+def test_a_learners_text_stays_text_in_a_pipe_of_any_encoding(run_grade, small_course, work, write):
+    write(r"def outer(a, b): raise ValueError('[red]\x1b[2J :smile: 漢 é')")
+    env = {"PYTHONIOENCODING": "cp1252"}
+    done = run_grade("1", "--course", small_course.root, cwd=work, env=env, encoding="cp1252")
+    assert "[red]?[2J :smile: ? é" in done.stdout
+    assert "\x1b" not in done.stdout
+
+
+def test_a_failure_takes_at_most_ten_lines(run_grade, small_course, work, write):
+    write(f"def outer(a, b): raise ValueError({'long words ' * 200!r}, a, b)")
+    lines = run_grade("1", "--course", small_course.root, cwd=work).stdout.splitlines()
+    assert 3 < lines.index("  PASS covariance") - lines.index("  FAIL outer") <= 10
+
+
+def test_a_syntax_error_is_told_once_with_no_frame_of_ours(run_grade, small_course, work):
+    (work / "module1_basics.py").write_text("x = 1\ndef f(:\n")
+    done = run_grade("1", "--course", small_course.root, cwd=work)
+    assert done.stdout.count("module1_basics.py, line 2: def f(:") == 1
+    assert "grader_cli" not in done.stdout + done.stderr
