@@ -15,8 +15,9 @@ Shape = tuple[int, ...]
 EXTREME_SCORES = {
     "no-mask": ([1e30, -1e30, 5e29], None),
     "all-low-no-mask": ([-1e30, -5e29, -8e29], None),
-    "close-and-large": ([200.0, 201, 199], [False, False, True]),
-    "open-keys-low": ([-2e10, 1, -3e10], [False, True, False]),
+    "all-low-and-open": ([-1e30, -5e29, -8e29], [False, False, False]),
+    "close-and-large": ([200.0, 201, 400], [False, False, True]),
+    "open-keys-low": ([-2e29, 1, -3e29], [False, True, False]),
     "open-key-lowest": ([1, -1e30, 1e30], [True, False, True]),
     "blocked-key-highest": ([1e30, 1, 2], [True, False, False]),
 }

@@ -89,7 +89,7 @@ class TestSelfAttention(TensorRules):
 
     @pytest.mark.parametrize(
         ("length", "shapes"),
-        [(3, [(2, 1, 3), (2, 3, 1), (3, 3), (3, 1), ()]), (1, [(2, 1, 1)])],
+        [(3, [(2, 1, 3), (2, 3, 1), (3, 3), (3, 1)]), (3, [(3,), ()]), (1, [(2, 1, 1)])],
     )
     def test_finds_fully_blocked_queries_in_a_mask_of_any_shape(
         self, learner: Learner, length: int, shapes: list[Shape]
@@ -250,7 +250,8 @@ class TestMultiHeadAttention(TensorRules):
         ("scores", "shapes"),
         [
             ((2, 2, 3, 4), [(2, 1, 4), (2, 3, 1), (2, 1, 1)]),
-            ((2, 3, 3, 4), [(3, 4), (3, 1), (1, 1)]),
+            ((2, 3, 3, 4), [(3, 4), (3, 1)]),
+            ((2, 3, 3, 4), [(1, 1)]),
             ((2, 3, 4, 1), [(2, 4, 1)]),
         ],
     )
