@@ -1,0 +1,160 @@
+"""Find out where a model applies dropout, from its outputs alone.
+
+Chosen weights silence every sublayer but one, and every token of the batch is the same. One dropout
+over 4 channels then leaves 16 possible outputs. The judge lists them, and so can read from each
+token of a result which channels were dropped. No hook is needed, and no random stream is matched.
+"""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from itertools import product
+from typing import Any
+
+import torch
+import torch.nn.functional as F
+from torch import Tensor, tensor
+
+from grader_cli.checks import Call, CheckFailed, Learner, Model, expect_close, expect_share
+
+WIDTH = 4  # d_model and d_ff alike
+BATCH, LENGTH = 32, 2
+EVEN_ODDS = 0.5  # at this rate, 128 tokens all but surely show each of the 16 outputs
+TOLERANCE = 1e-3  # any two of the 16 lie more than ten times as far apart
+DROPPED = tensor(list(product([False, True], repeat=WIDTH)))
+
+TOKEN = tensor([0.9, -1.3, 0.4, 1.7])
+MEMORY = tensor([-0.6, 1.1, 1.5, -0.8])
+SHIFT = tensor([0.3, 0.6, -0.5, -0.2])
+# It mixes all channels, so dropout before it never looks like dropout after it.
+MIXING = tensor([[3.0, -5, 2, 4], [6, 2, -7, 3], [-4, 3, 5, 6], [2, 7, 4, -3]]) / 10
+
+Stage = tuple[str, str]  # the keys of a sublayer and of the norm that follows it
+ENCODER_STAGES = [("self_attn", "norm1"), ("ff", "norm2")]
+DECODER_STAGES = [("self_attn", "norm1"), ("cross_attn", "norm2"), ("ff", "norm3")]
+
+
+def silenced(model: Model, but: str | None) -> Model:
+    """Make the norms plain, and the output of every sublayer zero, except for the one named."""
+    weights = {key: torch.zeros_like(weight) for key, weight in model.weights.items()}
+    for key in weights:
+        if "norm" in key:
+            weights[key] += 1.0 if key.endswith("weight") else 0.1  # no norm then gives exactly 0
+    audible = {
+        "W_V.weight": MIXING.T,
+        "W_O.weight": 2 * MIXING,
+        "linear1.weight": MIXING / 2,
+        "linear1.bias": torch.full((WIDTH,), 1.2),  # so that the ReLU hides no channel
+        "linear2.weight": MIXING,
+        "linear2.bias": SHIFT,
+    }
+    for key, weight in audible.items():
+        if f"{but}.{key}" in weights:
+            weights[f"{but}.{key}"] = weight
+    return model.with_weights(weights)
+
+
+def expect_nothing_dropped(learner: Learner, call: Call) -> None:
+    try:
+        learner.agrees(call)
+    except CheckFailed as failure:
+        failure.observed = None  # stray dropout gives other numbers with every random stream
+        raise
+
+
+def expect_dropout_at(
+    learner: Learner,
+    call: Call,
+    stages: Sequence[Stage],
+    place: str | None,
+    rate: float,
+    name: str,
+    token: Tensor = TOKEN,
+) -> None:
+    """Require one inverted dropout on the sublayer `place`, or with None on the incoming token.
+
+    `name` tells the learner which value that is.
+    """
+    assert call.model is not None
+    weights = call.model.weights
+    clean = _output(weights, stages, place, token, torch.ones(WIDTH))
+    possible = _output(weights, stages, place, token, ~DROPPED / (1 - rate))
+    method = call.method
+
+    def twice_then_in_evaluation_mode(model: Any, *inputs: Tensor) -> list[Tensor]:
+        run = model if method == "forward" else getattr(model, method)
+        results = [run(*inputs).clone(), run(*inputs).clone()]
+        model.eval()
+        return [*results, run(*(each[:1] for each in inputs))]
+
+    call = call.changed(model=call.model.train()).via(twice_then_in_evaluation_mode)
+    *trained, evaluated = learner.observe(call)
+    # A model that is wrong anyway fails here, on numbers that owe nothing to chance.
+    expect_close(evaluated[0, 0], clean, "the first token in evaluation mode", TOLERANCE)
+    outputs = torch.stack(trained)  # (2, B, T, D)
+    if torch.allclose(outputs, clean, atol=TOLERANCE):
+        message = f"No dropout acts on {name}: training mode gives what evaluation mode gives."
+        raise CheckFailed("dropout-missing", message, certain=True)
+    errors, nearest = (outputs[..., None, :] - possible).abs().amax(dim=-1).min(dim=-1)
+    if not (errors <= TOLERANCE).all():
+        _reject(outputs.flatten(0, 2), possible[nearest.flatten()], rate, name)
+    _expect_independent(DROPPED[nearest], rate, name)
+
+
+def _output(
+    weights: dict[str, Tensor],
+    stages: Sequence[Stage],
+    place: str | None,
+    token: Tensor,
+    factors: Tensor,
+) -> Tensor:
+    """Follow one token through the stages, with `factors` in the place of the dropout."""
+    x = token * factors if place is None else token
+    for sublayer, norm in stages:
+        if sublayer == place:
+            x = x + factors * _sublayer_output(weights, sublayer, x)
+        x = F.layer_norm(x, [WIDTH], weights[f"{norm}.weight"], weights[f"{norm}.bias"])
+    return x
+
+
+def _sublayer_output(weights: dict[str, Tensor], sublayer: str, x: Tensor) -> Tensor:
+    def layer(name: str, x: Tensor) -> Tensor:
+        key = f"{sublayer}.{name}"
+        return F.linear(x, weights[f"{key}.weight"], weights.get(f"{key}.bias"))
+
+    if sublayer.endswith("ff"):
+        return layer("linear2", layer("linear1", x).relu())
+    # All the values are equal, so the attention weights do not matter.
+    return layer("W_O", layer("W_V", MEMORY if sublayer.endswith("cross_attn") else x))
+
+
+def _reject(outputs: Tensor, nearest: Tensor, rate: float, name: str) -> None:
+    """Fail in a way that tells wrong dropouts apart, whatever random numbers they drew."""
+    seen = _distinct(outputs)
+    message = f"In training mode, it gives outputs that one dropout of {rate} on {name} cannot."
+    if (outputs == 0).any():
+        message += " Some are exactly 0, as if dropout came last."
+    elif rate == EVEN_ODDS and len(seen) > len(DROPPED):
+        message += " They vary too much, as if dropout also acted somewhere else."
+    is_complete = rate == EVEN_ODDS and len(seen) <= len(DROPPED)
+    worst = (outputs - nearest).abs().amax(dim=-1).argmax()
+    try:
+        expect_close(outputs[worst], nearest[worst], "the nearest possible output", TOLERANCE, 0)
+    except CheckFailed as failure:
+        observed = seen if is_complete else None
+        raise replace(failure, id="wrong-dropout", message=message, observed=observed) from None
+
+
+def _distinct(outputs: Tensor) -> Tensor:
+    """List the different rows, in an order that does not depend on the order they came in."""
+    alike = (outputs[:, None] - outputs).abs().amax(dim=-1) <= TOLERANCE
+    firsts = outputs[~alike.tril(-1).any(dim=-1)]
+    return firsts[(firsts @ MEMORY).argsort()]
+
+
+def _expect_independent(dropped: Tensor, rate: float, name: str) -> None:
+    for axis, group in enumerate(["calls", "samples", "positions", "channels"]):
+        assert (dropped != dropped.narrow(axis, 0, 1)).any(), (
+            f"The dropout on {name} makes the same choice for all {group}. "
+            "It must draw anew for every element."
+        )
+    expect_share(dropped, rate, f"values dropped from {name}")

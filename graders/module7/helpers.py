@@ -1,0 +1,35 @@
+"""Masks and probes that several graders of module 7 use."""
+
+from typing import Any
+
+import torch
+from torch import Tensor
+
+
+def future(length: int) -> Tensor:
+    """Block the later keys: (length, length)."""
+    return torch.arange(length)[:, None] < torch.arange(length)
+
+
+def padding(batch: int, length: int) -> Tensor:
+    """Block another key in each sample, starting from the last: (batch, 1, length)."""
+    blocked = length - 1 - torch.arange(batch) % length
+    return (blocked[:, None] == torch.arange(length))[:, None]
+
+
+def scattered(*shape: int) -> Tensor:
+    """Block keys at random, but in each row at least one and never all."""
+    ranks = torch.rand(shape).argsort(dim=-1)
+    return ranks < torch.randint(1, shape[-1], (*shape[:-1], 1))
+
+
+def before_and_after_training(module: Any, *args: Any) -> list[Tensor]:
+    before = module(*args).clone()
+    with torch.no_grad():
+        for parameter in module.parameters():
+            parameter.mul_(-0.8)
+    return [before, module(*args)]
+
+
+def one_after_another(module: Any, calls: list[tuple[Tensor, ...]]) -> list[Tensor]:
+    return [module(*arguments).clone() for arguments in calls]
