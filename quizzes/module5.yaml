@@ -269,12 +269,12 @@ questions:
           fr: ALiBi ne masque rien. Avec une pente de 1/256, la clé ne perd que 0,39 point.
     explanation:
       en: >-
-        The key is sure to win while its penalty $100 m$ stays under 5, so for $m < 1/20$. Steep
-        heads look nearby, and flat heads can still fetch something distant.
+        The key is sure to win while its penalty $100 \times m$ stays under 5, so for $m < 1/20$.
+        Steep heads look nearby, and flat heads can still fetch something distant.
       fr: >-
-        La clé l'emporte à coup sûr tant que sa pénalité $100 m$ reste sous 5, donc pour $m < 1/20$.
-        Les têtes à forte pente regardent tout près ; celles à faible pente peuvent encore aller
-        chercher loin.
+        La clé l'emporte à coup sûr tant que sa pénalité $100 \times m$ reste sous 5, donc pour
+        $m < 1/20$. Les têtes à forte pente regardent tout près ; celles à faible pente peuvent
+        encore aller chercher loin.
 
   - id: scaled-bias-bug
     type: single
@@ -383,10 +383,10 @@ questions:
     type: truefalse
     prompt:
       en: >-
-        Under a causal mask, adding $+m j$ to the score of key $j$ gives the same attention weights
-        as adding ALiBi's $-m |i - j|$.
+        Under a causal mask, adding $+m \cdot j$ to the score of key $j$ gives the same attention
+        weights as adding ALiBi's $-m |i - j|$.
       fr: >-
-        Sous un masque causal, ajouter $+m j$ au score de la clé $j$ donne les mêmes poids
+        Sous un masque causal, ajouter $+m \cdot j$ au score de la clé $j$ donne les mêmes poids
         d'attention qu'ajouter le biais $-m |i - j|$ d'ALiBi.
     answer: true
     feedback:
@@ -394,13 +394,13 @@ questions:
       fr: Les scores diffèrent, mais d'une même quantité pour toutes les clés visibles d'une ligne.
     explanation:
       en: >-
-        For $j \le i$, $-m |i - j| = m j - m i$. The term $m i$ is constant along row $i$, and the
-        softmax ignores a constant. BLOOM uses this shortcut. It fails without the mask, since later
-        keys would be rewarded.
+        For $j \le i$, $-m |i - j| = m \cdot j - m \cdot i$. The term $m \cdot i$ is constant along
+        row $i$, and the softmax ignores a constant. BLOOM uses this shortcut. It fails without the
+        mask, since later keys would be rewarded.
       fr: >-
-        Pour $j \le i$, on a $-m |i - j| = m j - m i$. Le terme $m i$ est constant sur la ligne $i$,
-        et le softmax est insensible aux constantes. BLOOM exploite ce raccourci. Sans le masque il
-        devient faux, car les clés suivantes seraient favorisées.
+        Pour $j \le i$, on a $-m |i - j| = m \cdot j - m \cdot i$. Le terme $m \cdot i$ est constant
+        sur la ligne $i$, et le softmax est insensible aux constantes. BLOOM exploite ce raccourci.
+        Sans le masque il devient faux, car les clés suivantes seraient favorisées.
 
   - id: left-and-right
     type: single
@@ -456,7 +456,7 @@ questions:
         Four language models were trained on 512 tokens, and are now given 2,048. Match each
         position method with what happens.
       fr: >-
-        Quatre modèles de langue entraînés sur 512 tokens en reçoivent maintenant 2 048. Associez à
+        Quatre modèles de langue entraînés sur 512 tokens en reçoivent maintenant 2 048. Associez à
         chaque méthode ce qui se produit.
     pairs:
       - left:
@@ -503,7 +503,7 @@ questions:
           fr: Les clés en plus pèsent peu et la qualité se maintient
         feedback:
           en: >-
-            New distances only bring larger penalties, so each query sees much what it saw in
+            New distances only bring larger penalties, so each query sees roughly what it saw in
             training.
           fr: >-
             Les nouvelles distances sont simplement plus pénalisées : chaque requête voit à peu près
@@ -514,7 +514,7 @@ questions:
         first; sinusoids and plain RoPE pass it but fail the second.
       fr: >-
         Accepter une entrée plus longue est une chose, bien la traiter en est une autre. La table
-        échoue dès la première étape ; les sinusoïdes et RoPE, à la seconde.
+        échoue dès la première étape ; les sinusoïdes et RoPE ne franchissent pas la seconde.
 
   - id: extrapolation-order
     type: ordering
@@ -542,7 +542,7 @@ questions:
         but they guarantee nothing; and RoPE needs rescaling for long contexts.
       fr: >-
         Sur WikiText-103, le gain dure environ 20 tokens de plus avec les sinusoïdes, 200 avec RoPE,
-        600 avec le biais de T5, et au-delà de 12 000 avec ALiBi. Les sinusoïdes ne s'effondrent
+        600 avec le biais de T5, et au-delà de 12 000 avec ALiBi. Les sinusoïdes ne s'effondrent
         donc pas dès le token 513, mais ne garantissent rien ; quant à RoPE, il faut le mettre à
         l'échelle pour les longs contextes.
 
@@ -553,7 +553,7 @@ questions:
         An ALiBi model trained on 512 tokens keeps the same perplexity on 10,000. This shows that it
         uses information from thousands of tokens back.
       fr: >-
-        Un modèle ALiBi entraîné sur 512 tokens garde la même perplexité sur 10 000. Cela montre
+        Un modèle ALiBi entraîné sur 512 tokens garde la même perplexité sur 10 000. Cela montre
         qu'il exploite des informations situées des milliers de tokens en arrière.
     answer: false
     feedback:
@@ -565,7 +565,7 @@ questions:
         1/256 costs almost 20 points of score. To test long-range use, ask for a fact that appears
         only far back.
       fr: >-
-        Une perplexité stable montre seulement qu'une longue entrée ne nuit pas. À 5 000 tokens de
+        Une perplexité stable montre seulement qu'une longue entrée ne nuit pas. À 5 000 tokens de
         distance, même la pente 1/256 coûte près de 20 points de score. Pour tester la longue
         portée, il faut demander un fait qui ne figure que loin en arrière.
 
@@ -577,12 +577,12 @@ questions:
         yet trained 11% faster and with 11% less memory. Where did the saving come from?
       fr: >-
         À 1,3 milliard de paramètres, un modèle ALiBi égale un modèle sinusoïdal sur des entrées de
-        2 048 tokens, tout en s'entraînant 11 % plus vite et avec 11 % de mémoire en moins. D'où
+        2 048 tokens, tout en s'entraînant 11 % plus vite et avec 11 % de mémoire en moins. D'où
         vient cette économie ?
     choices:
       - text:
-          en: It was trained on sequences of only 1,024 tokens.
-          fr: Il a été entraîné sur des séquences de 1 024 tokens seulement.
+          en: It was trained on sequences half as long, of 1,024 tokens.
+          fr: Il a été entraîné sur des séquences de 1 024 tokens seulement.
         correct: true
       - text:
           en: It skips the scores of the most distant keys.
@@ -660,11 +660,11 @@ questions:
     prompt:
       en: >-
         Shaw et al. add to each key a learned vector for its offset from the query, clipped to
-        $\pm <<k>>$. Heads have width <<d>> and sequences have <<T>> tokens. What is the shape of
-        the table of vectors, at one vector per row?
+        ±<<k>>. Heads have width <<d>> and sequences have <<T>> tokens. What is the shape of the
+        table of vectors, at one vector per row?
       fr: >-
         Shaw et al. ajoutent à chaque clé un vecteur appris qui dépend de son décalage par rapport à
-        la requête, borné à $\pm <<k>>$. Les têtes sont de dimension <<d>> et les séquences comptent
+        la requête, borné à ±<<k>>. Les têtes sont de dimension <<d>> et les séquences comptent
         <<T>> tokens. Quelle est la forme de la table, à raison d'un vecteur par ligne ?
     answer: (2 * k + 1, d)
     mistakes:
@@ -734,11 +734,11 @@ questions:
     type: single
     prompt:
       en: >-
-        Shaw's offsets are clipped to $\pm 4$. A query is at position 10, and the same key vector
-        stands at positions 2, 5, 8 and 12. Which two of these get the same score?
+        Shaw's offsets are clipped to ±4. A query is at position 10, and the same key vector stands
+        at positions 2, 5, 8 and 12. Which two of these get the same score?
       fr: >-
-        Les décalages de Shaw sont bornés à $\pm 4$. Une requête est en position 10, et un même
-        vecteur clé figure aux positions 2, 5, 8 et 12. Lesquelles obtiennent le même score ?
+        Les décalages de Shaw sont bornés à ±4. Une requête est en position 10, et un même vecteur
+        clé figure aux positions 2, 5, 8 et 12. Lesquelles obtiennent le même score ?
     choices:
       - text:
           en: Positions 2 and 5.
@@ -832,30 +832,30 @@ questions:
     prompt:
       en: >-
         With absolute positions $P_i$ (query) and $P_j$ (key), a score expands into four terms. What
-        does Transformer-XL put in place of these two vectors?
+        becomes of these two vectors in Transformer-XL?
       fr: >-
         Avec des positions absolues $P_i$ (requête) et $P_j$ (clé), un score se développe en quatre
         termes. Par quoi Transformer-XL remplace-t-il ces deux vecteurs ?
     choices:
       - text:
-          en: A sinusoid of $i - j$ for $P_j$, and learned vectors $u$ and $v$ for $P_i$.
-          fr: $P_j$ par une sinusoïde de $i - j$, et $P_i$ par des vecteurs appris $u$ et $v$.
+          en: $P_j$ becomes a sinusoid of $i - j$, and $P_i$ two learned vectors.
+          fr: $P_j$ par une sinusoïde de $i - j$, et $P_i$ par deux vecteurs appris.
         correct: true
       - text:
-          en: A learned row for the clipped $j - i$ for $P_j$, and nothing at all for $P_i$.
-          fr: $P_j$ par une ligne apprise pour $j - i$ borné, et $P_i$ par rien du tout.
+          en: $P_j$ becomes a learned vector for the clipped $j - i$, and $P_i$ is dropped.
+          fr: $P_j$ par un vecteur appris pour $j - i$ borné ; $P_i$ disparaît.
         feedback:
           en: That is Shaw's scheme. Transformer-XL keeps four terms, and needs no clipping.
           fr: >-
             C'est la méthode de Shaw. Transformer-XL garde quatre termes et n'a pas besoin de borne.
       - text:
-          en: One learned scalar for both, chosen by the bucket that $j - i$ falls in.
+          en: Both become one learned scalar, chosen by the bucket of $j - i$.
           fr: Les deux par un seul scalaire appris, choisi selon la tranche où tombe $j - i$.
         feedback:
           en: That is T5's bias, which does not interact with the content.
           fr: C'est le biais de T5, qui n'interagit pas avec le contenu.
       - text:
-          en: A rotation of the key for $P_j$, and a rotation of the query for $P_i$.
+          en: $P_j$ becomes a rotation of the key, and $P_i$ one of the query.
           fr: $P_j$ par une rotation de la clé, et $P_i$ par une rotation de la requête.
         feedback:
           en: That is RoPE, two years later.
@@ -863,12 +863,12 @@ questions:
     explanation:
       en: >-
         Once the key is described by its offset, the query's own position no longer matters. It
-        gives way to two vectors that are the same everywhere: $u$ faces the key's content, and $v$
-        its offset.
+        gives way to two vectors that are the same at every position: $u$ is matched with the key's
+        content, and $v$ with its offset.
       fr: >-
         Dès lors que la clé est décrite par son décalage, la position de la requête n'importe plus.
-        Elle cède la place à deux vecteurs identiques partout : $u$ face au contenu de la clé, $v$
-        face à son décalage.
+        Elle cède la place à deux vecteurs identiques à toutes les positions : $u$ est comparé au
+        contenu de la clé, $v$ à son décalage.
 
   - id: t5-parameters
     type: numeric
@@ -904,8 +904,8 @@ questions:
         encoder. For comparison, GPT-2's table of absolute positions has 786,432.
       fr: >-
         Un scalaire par tranche et par tête, soit $<<buckets>> \times <<H>> = <<answer>>$ pour tout
-        l'encodeur. À titre de comparaison, la table de positions absolues de GPT-2 en compte 786
-        432.
+        l'encodeur. À titre de comparaison, la table de positions absolues de GPT-2 en compte
+        786 432.
 
   - id: t5-buckets
     type: multiple
@@ -956,6 +956,97 @@ questions:
         précision va là où l'ordre des mots compte le plus, et toute longueur est acceptée, puisque
         la dernière tranche n'est pas bornée.
 
+  - id: deberta-terms
+    type: multiple
+    prompt:
+      en: >-
+        DeBERTa keeps content and relative position in separate vectors. Which terms make up its
+        attention score?
+      fr: >-
+        DeBERTa représente le contenu et la position relative par des vecteurs séparés. Quels termes
+        composent son score d'attention ?
+    choices:
+      - text:
+          en: Content against content
+          fr: Contenu-contenu
+        correct: true
+      - text:
+          en: Content against position
+          fr: Contenu-position
+        correct: true
+        feedback:
+          en: >-
+            Dropping the cross terms is TUPE's idea. In DeBERTa, a word can ask for a given offset.
+          fr: >-
+            C'est TUPE qui supprime les termes croisés. Dans DeBERTa, un mot peut rechercher un
+            décalage donné.
+      - text:
+          en: Position against content
+          fr: Position-contenu
+        correct: true
+        feedback:
+          en: Shaw's scheme lacks this term, but DeBERTa has both cross terms.
+          fr: Ce terme manque chez Shaw, mais DeBERTa a bien les deux termes croisés.
+      - text:
+          en: Position against position
+          fr: Position-position
+        feedback:
+          en: >-
+            TUPE keeps this one. DeBERTa drops it: between two relative positions, it would add
+            little.
+          fr: >-
+            TUPE conserve ce terme. DeBERTa le supprime : entre deux positions relatives, il
+            n'apporterait presque rien.
+    explanation:
+      en: >-
+        DeBERTa keeps three of the four terms, and so divides their sum by $\sqrt{3d}$. TUPE makes
+        the opposite choice: no cross terms, but position against position.
+      fr: >-
+        DeBERTa garde trois des quatre termes, et divise donc leur somme par $\sqrt{3d}$. TUPE fait
+        le choix inverse : aucun terme croisé, mais le terme position-position.
+
+  - id: deberta-absolute
+    type: single
+    prompt:
+      en: DeBERTa's attention is relative, yet the model also uses absolute positions. Where?
+      fr: >-
+        L'attention de DeBERTa est relative, et pourtant le modèle utilise aussi des positions
+        absolues. Où ?
+    choices:
+      - text:
+          en: Near the output, to predict the masked tokens.
+          fr: En sortie, pour prédire les tokens masqués.
+        correct: true
+      - text:
+          en: Near the output, to classify from [CLS].
+          fr: En sortie, pour classer à partir du token [CLS].
+        feedback:
+          en: They serve the pre-training task, not a classifier.
+          fr: Elles servent à la tâche de pré-entraînement, pas à un classifieur.
+      - text:
+          en: In the input, added as in BERT.
+          fr: En entrée, par addition, comme dans BERT.
+        feedback:
+          en: That would mix content and position from the start, which DeBERTa sets out to avoid.
+          fr: >-
+            Contenu et position seraient mêlés dès le départ, ce que DeBERTa cherche justement à
+            éviter.
+      - text:
+          en: In each layer, as a fourth score term.
+          fr: Dans chaque couche, comme quatrième terme.
+        feedback:
+          en: The score has three terms, and its positions are all relative.
+          fr: Le score n'a que trois termes, et ses positions sont toutes relatives.
+    explanation:
+      en: >-
+        Two masked words can have similar neighbours and still play different roles, such as subject
+        and object. Absolute position helps to tell them apart, so it is supplied in the decoder
+        that predicts them.
+      fr: >-
+        Deux mots masqués peuvent avoir des voisins semblables et des rôles différents, sujet et
+        complément par exemple. La position absolue aide à les distinguer : on la fournit donc au
+        décodeur chargé de les prédire.
+
   - id: score-of-each-model
     type: matching
     params:
@@ -1004,97 +1095,6 @@ questions:
         Quand le terme de position est lui-même un produit scalaire (Shaw, DeBERTa), il est mis à
         l'échelle avec le contenu. Un simple scalaire (ALiBi, T5) s'ajoute tel quel. T5 se distingue
         en ne divisant rien.
-
-  - id: deberta-terms
-    type: multiple
-    prompt:
-      en: >-
-        DeBERTa keeps content and relative position in separate vectors. Which terms make up its
-        attention score?
-      fr: >-
-        DeBERTa représente le contenu et la position relative par des vecteurs séparés. Quels termes
-        composent son score d'attention ?
-    choices:
-      - text:
-          en: Content against content
-          fr: Contenu avec contenu
-        correct: true
-      - text:
-          en: Content against position
-          fr: Contenu avec position
-        correct: true
-        feedback:
-          en: >-
-            Dropping the cross terms is TUPE's idea. In DeBERTa, a word can ask for a given offset.
-          fr: >-
-            C'est TUPE qui supprime les termes croisés. Dans DeBERTa, un mot peut rechercher un
-            décalage donné.
-      - text:
-          en: Position against content
-          fr: Position avec contenu
-        correct: true
-        feedback:
-          en: Shaw's scheme lacks this term, but DeBERTa has both cross terms.
-          fr: Ce terme manque chez Shaw, mais DeBERTa a bien les deux termes croisés.
-      - text:
-          en: Position against position
-          fr: Position avec position
-        feedback:
-          en: >-
-            TUPE keeps this one. DeBERTa drops it: between two relative positions, it would add
-            little.
-          fr: >-
-            TUPE conserve ce terme. DeBERTa le supprime : entre deux positions relatives, il
-            n'apporterait presque rien.
-    explanation:
-      en: >-
-        DeBERTa keeps three of the four terms, and so divides their sum by $\sqrt{3d}$. TUPE makes
-        the opposite choice: no cross terms, but position against position.
-      fr: >-
-        DeBERTa garde trois des quatre termes, et divise donc leur somme par $\sqrt{3d}$. TUPE fait
-        le choix inverse : aucun terme croisé, mais le terme position-position.
-
-  - id: deberta-absolute
-    type: single
-    prompt:
-      en: DeBERTa's attention is relative, yet the model also uses absolute positions. Where?
-      fr: >-
-        L'attention de DeBERTa est relative, et pourtant le modèle utilise aussi des positions
-        absolues. Où ?
-    choices:
-      - text:
-          en: Late, to predict masked tokens.
-          fr: À la fin, pour prédire les tokens masqués.
-        correct: true
-      - text:
-          en: Late, to classify from the [CLS] token.
-          fr: À la fin, pour classer à partir du token [CLS].
-        feedback:
-          en: They serve the pre-training task, not a classifier.
-          fr: Elles servent à la tâche de pré-entraînement, pas à un classifieur.
-      - text:
-          en: In the input, added as in BERT.
-          fr: En entrée, par addition, comme dans BERT.
-        feedback:
-          en: That would mix content and position from the start, which DeBERTa sets out to avoid.
-          fr: >-
-            Contenu et position seraient mêlés dès le départ, ce que DeBERTa cherche justement à
-            éviter.
-      - text:
-          en: In each layer, as a fourth score term.
-          fr: Dans chaque couche, comme quatrième terme.
-        feedback:
-          en: The score has three terms, and its positions are all relative.
-          fr: Le score n'a que trois termes, et ses positions sont toutes relatives.
-    explanation:
-      en: >-
-        Two masked words can have similar neighbours and still play different roles, such as subject
-        and object. Absolute position helps to tell them apart, so it is supplied in the decoder
-        that predicts them.
-      fr: >-
-        Deux mots masqués peuvent avoir des voisins semblables et des rôles différents, sujet et
-        complément par exemple. La position absolue aide à les distinguer : on la fournit donc au
-        décodeur chargé de les prédire.
 
   - id: swin-table
     type: numeric
@@ -1192,10 +1192,10 @@ questions:
           fr: La pénalité d'ALiBi vient d'une formule, sans rien à apprendre.
     explanation:
       en: >-
-        Only the first is absolute and applied once. The other four act inside the attention of
+        Only the sinusoids are absolute and applied once. The other four act inside the attention of
         every layer, where both positions are at hand, so they can depend on the offset alone.
       fr: >-
-        Seule la première méthode est absolue et appliquée une seule fois. Les quatre autres
+        Seules les sinusoïdes sont absolues et appliquées une seule fois. Les quatre autres méthodes
         agissent dans l'attention de chaque couche, où les deux positions sont connues : elles
         peuvent ainsi ne dépendre que du décalage.
 

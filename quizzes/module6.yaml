@@ -13,7 +13,7 @@ questions:
         longues. Que change l'attention ?
     choices:
       - text:
-          en: Each output step gets its own mix of all the encoder states.
+          en: Each output step gets its own weighted mean of all the encoder states.
           fr: Chaque pas de sortie reçoit sa propre moyenne des états de l'encodeur.
         correct: true
       - text:
@@ -132,8 +132,8 @@ questions:
         no time axis: <<answer>>. The weights $\alpha_j$ read as a soft alignment with the source
         words.
       fr: >-
-        Le contexte $c = \sum_j \alpha_j h_j$ est une moyenne d'états de l'encodeur : il a leur
-        dimension et plus d'axe temporel, soit <<answer>>. Les poids $\alpha_j$ se lisent comme un
+        Le contexte $c = \sum_j \alpha_j h_j$ est une moyenne d'états de l'encodeur : il garde leur
+        dimension et perd l'axe temporel, d'où <<answer>>. Les poids $\alpha_j$ se lisent comme un
         alignement souple avec les mots de la source.
 
   - id: convex-context
@@ -416,8 +416,9 @@ questions:
         <<w2>>, so the weighted mean of the values is <<answer>>. Only the gap between the scores
         matters.
       fr: >-
-        La division par <<root>> donne les scores <<high>> et <<low>>. Leur softmax vaut <<w1>> et
-        <<w2>>, et la moyenne pondérée des valeurs <<answer>>. Seul compte l'écart entre les scores.
+        La division par <<root>> donne les scores <<high>> et <<low>>. Le softmax en fait les poids
+        <<w1>> et <<w2>>, d'où une moyenne pondérée de <<answer>>. Seul compte l'écart entre les
+        scores.
 
   - id: weight-matrix
     type: multiple
@@ -514,7 +515,7 @@ questions:
         only ones.
       fr: >-
         Les axes des scores sont (batch, requêtes, clés) : avec `dim=1`, ce sont les colonnes qui
-        somment à 1, et non les lignes. Aucune forme ne le trahit. Pour s'en apercevoir, mettez
+        ont pour somme 1, et non les lignes. Aucune forme ne le trahit. Pour s'en apercevoir, mettez
         toutes les valeurs à 1 : une vraie attention ne renvoie alors que des 1.
 
   - id: score-spread
@@ -571,18 +572,18 @@ questions:
         l'entraînement ?
     choices:
       - text:
-          en: Most rows are nearly one-hot, and pass little gradient.
-          fr: La plupart des lignes sont presque one-hot, et le gradient passe mal.
+          en: The attention weights are nearly one-hot, and let little gradient through.
+          fr: L'attention se concentre sur une seule clé, et le gradient passe mal.
         correct: true
       - text:
-          en: Most rows are nearly uniform, and ignore the content.
-          fr: La plupart des lignes sont presque uniformes et ignorent le contenu.
+          en: The attention weights are nearly uniform, whatever the content of the keys.
+          fr: L'attention est presque uniforme, quel que soit le contenu des clés.
         feedback:
           en: That is the effect of scores that are too small. These are too large.
           fr: C'est l'effet de scores trop petits. Ici, ils sont trop grands.
       - text:
-          en: The rows sum to more than 1, and the outputs blow up.
-          fr: La somme des lignes dépasse 1, et les sorties explosent.
+          en: The weights sum to more than 1, and the outputs blow up.
+          fr: La somme des poids dépasse 1, et les sorties explosent.
         feedback:
           en: A softmax sums to 1 whatever its input.
           fr: La somme d'un softmax vaut 1 quelle que soit son entrée.
@@ -915,7 +916,8 @@ questions:
         split into <<H>> heads, ready for one batched matrix product with the keys?
       fr: >-
         Les requêtes projetées sont de forme (<<B>>, <<T>>, <<D>>). Quelle est leur forme une fois
-        réparties en <<H>> têtes, prêtes pour un seul produit matriciel par lots avec les clés ?
+        réparties en <<H>> têtes, de sorte qu'un seul produit matriciel avec les clés traite toutes
+        les têtes ?
     answer: (B, H, T, d)
     mistakes:
       - answer: (B, T, H, d)
@@ -1201,7 +1203,7 @@ questions:
         A multi-head self-attention layer of width 1,024 reads 128 tokens. Where do most of its
         multiplications go?
       fr: >-
-        Une couche d'auto-attention multi-têtes de dimension 1 024 lit 128 tokens. Où se font la
+        Une couche d'auto-attention multi-têtes de dimension 1 024 lit 128 tokens. Où se font la
         plupart de ses multiplications ?
     choices:
       - text:
@@ -1254,7 +1256,7 @@ questions:
         right: $O(T^2 D + T D^2)$
         feedback:
           en: It pays for the pairs of tokens as well as for the projections.
-          fr: Elle paie les paires de tokens en plus des projections.
+          fr: Au coût des projections s'ajoute celui des paires de tokens.
       - left:
           en: Operations in an RNN
           fr: Opérations d'un RNN

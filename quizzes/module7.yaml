@@ -43,7 +43,7 @@ questions:
         or convolution.
       fr: >-
         Six blocs d'encodeur et six de décodeur travaillent en dimension 512, répartie en 8 têtes de
-        64 et portée à 2 048 dans chaque réseau feed-forward. Le dropout est de 0,1, et il n'y a ni
+        64 et portée à 2 048 dans chaque réseau feed-forward. Le dropout est de 0,1, et il n'y a ni
         récurrence ni convolution.
 
   - id: decoder-path
@@ -105,7 +105,7 @@ questions:
           fr: Celui-ci alimente l'auto-attention du bloc. L'attention croisée, elle, lit la source.
       - text:
           en: Keys from the encoder, values from the decoder.
-          fr: Les clés de l'encodeur, les valeurs du décodeur.
+          fr: Les clés viennent de l'encodeur, les valeurs du décodeur.
         feedback:
           en: >-
             Each key needs its value, so both come from one sequence. The decoder supplies the
@@ -281,13 +281,13 @@ questions:
           fr: Toutes les positions partagent les mêmes poids.
     explanation:
       en: >-
-        In $\max(0, x W_1 + b_1) W_2 + b_2$, each matrix has <<D>> × <<F>> entries, and the biases
-        <<F>> and <<D>>: <<answer>> in all. At the usual inner width of $4D$, that is about twice an
-        attention layer.
+        In $\max(0, x W_1 + b_1) W_2 + b_2$, each matrix has <<D>> × <<F>> entries, $b_1$ has <<F>>
+        and $b_2$ has <<D>>: <<answer>> in all. At the usual inner width of $4D$, that is about
+        twice an attention layer.
       fr: >-
-        Dans $\max(0, x W_1 + b_1) W_2 + b_2$, chaque matrice a <<D>> × <<F>> coefficients, et les
-        biais <<F>> et <<D>>, soit <<answer>> au total. Avec la dimension interne habituelle, $4D$,
-        c'est environ le double d'une couche d'attention.
+        Dans $\max(0, x W_1 + b_1) W_2 + b_2$, chaque matrice a <<D>> × <<F>> coefficients, $b_1$ en
+        a <<F>> et $b_2$ en a <<D>>, soit <<answer>> au total. Avec la dimension interne habituelle,
+        $4D$, c'est environ le double d'une couche d'attention.
 
   - id: norm-placement
     type: matching
@@ -310,16 +310,15 @@ questions:
           en: Only the sublayer's input is normalised, and `x` itself passes untouched.
           fr: Seule l'entrée de la sous-couche est normalisée ; `x` lui-même passe intact.
       - left:
-          en: 'A bug: the residual carries the normalised input'
-          fr: >-
-            Un bug : la connexion résiduelle transporte l'entrée normalisée
+          en: 'Pre-norm gone wrong: the shortcut is normalised too'
+          fr: 'Pre-norm mal écrit : le raccourci est lui aussi normalisé'
         right: '`norm(x) + f(norm(x))`'
         feedback:
           en: This is what comes of overwriting `x` with its norm before the sum.
           fr: C'est ce qui arrive quand on écrase `x` par sa version normalisée avant la somme.
       - left:
-          en: 'A bug: no direct path for the gradient'
-          fr: 'Un bug : aucun chemin direct pour le gradient'
+          en: No direct path for the gradient
+          fr: Aucun chemin direct pour le gradient
         right: '`norm(f(x))`'
         feedback:
           en: Without the sum, everything must go through `f`.
@@ -541,7 +540,7 @@ questions:
         output layer has a bias. How many parameters are there in all?
       fr: >-
         On construit le Transformer du cours en dimension <<D>>, avec deux vocabulaires de <<V>>
-        tokens et des sinusoïdes pour 5 000 positions. Il a <<N>> blocs d'encodeur de <<encoder>>
+        tokens et des sinusoïdes pour 5 000 positions. Il a <<N>> blocs d'encodeur de <<encoder>>
         paramètres et <<N>> blocs de décodeur de <<decoder>>. Aucun poids n'est partagé, il n'y a
         pas de normalisation finale et la couche de sortie a un biais. Combien y a-t-il de
         paramètres en tout ?
@@ -574,7 +573,7 @@ questions:
         `Transformer(100, 100, d_model=64, n_heads=8, n_layers=2, d_ff=256)` has 251,236 parameters.
         Which changes leave that number as it is?
       fr: >-
-        `Transformer(100, 100, d_model=64, n_heads=8, n_layers=2, d_ff=256)` compte 251 236
+        `Transformer(100, 100, d_model=64, n_heads=8, n_layers=2, d_ff=256)` compte 251 236
         paramètres. Quelles modifications laissent ce nombre inchangé ?
     choices:
       - text: '`n_heads=4`'
@@ -595,8 +594,8 @@ questions:
       - text: '`d_ff=128`'
         feedback:
           en: >-
-            The inner width is temporary for the tokens, but it sets the size of two matrices in
-            each block.
+            The inner width does not show in a block's output, but it sets the size of two matrices
+            in each block.
           fr: >-
             La dimension interne n'est qu'un intermédiaire, mais elle fixe la taille de deux
             matrices par bloc.
@@ -609,8 +608,8 @@ questions:
         The count is 12,800 for the embeddings, 99,456 for the encoder, 132,480 for the decoder and
         6,500 for the output. Only the vocabularies, the two widths and the depth enter it.
       fr: >-
-        Le total se décompose en 12 800 pour les embeddings, 99 456 pour l'encodeur, 132 480 pour le
-        décodeur et 6 500 pour la sortie. Seuls interviennent les vocabulaires, les deux dimensions
+        Le total se décompose en 12 800 pour les embeddings, 99 456 pour l'encodeur, 132 480 pour le
+        décodeur et 6 500 pour la sortie. Seuls interviennent les vocabulaires, les deux dimensions
         et la profondeur.
 
   - id: unshifted-target-bug
@@ -628,7 +627,7 @@ questions:
     choices:
       - text:
           en: Each position is asked for the very token it reads.
-          fr: Chaque position doit prédire le token même qu'elle lit.
+          fr: On demande à chaque position de prédire le token qu'elle lit.
         correct: true
       - text:
           en: The mask lets each position see the tokens after it.
@@ -896,11 +895,11 @@ questions:
       w: [100, 200, 400, 1000]
     prompt:
       en: >-
-        The learning rate at step $n$ is $D^{-0.5} \min(n^{-0.5}, n w^{-1.5})$. What is the highest
-        rate it reaches, for $D = <<D>>$ and $w = <<w>>$?
+        The learning rate at step $n$ is $D^{-0.5} \min(n^{-0.5}, n \cdot w^{-1.5})$. What is the
+        highest rate it reaches, for $D = <<D>>$ and $w = <<w>>$?
       fr: >-
-        Le taux d'apprentissage au pas $n$ vaut $D^{-0{,}5} \min(n^{-0{,}5}, n w^{-1{,}5})$. Quel
-        maximum atteint-il pour $D = <<D>>$ et $w = <<w>>$ ?
+        Le taux d'apprentissage au pas $n$ vaut $D^{-0{,}5} \min(n^{-0{,}5}, n \cdot w^{-1{,}5})$.
+        Quel maximum atteint-il pour $D = <<D>>$ et $w = <<w>>$ ?
     answer: 1 / sqrt(D * w)
     tolerance: 2%
     mistakes:
@@ -920,7 +919,7 @@ questions:
       fr: >-
         Un terme croît, l'autre décroît, et ils se croisent en $n = w$. Le pic vaut
         $1 / \sqrt{<<D>> \times <<w>>} = <<answer>>$ : allonger le warm-up l'abaisse donc aussi.
-        Avec les valeurs de l'article, 512 et 4 000, on obtient environ 0,0007.
+        Avec les valeurs de l'article, 512 et 4 000, on obtient environ 0,0007.
 
   - id: same-rate-again
     type: numeric
@@ -933,8 +932,8 @@ questions:
         The 2017 schedule warms up for <<w>> steps. At which later step is the learning rate back to
         what it was at step <<early>>?
       fr: >-
-        Avec le taux d'apprentissage de l'article de 2017 et un warm-up de <<w>> pas, à quel pas
-        ultérieur le taux retrouve-t-il sa valeur du pas <<early>> ?
+        On fait varier le taux d'apprentissage comme dans l'article de 2017, avec un warm-up de
+        <<w>> pas. À quel pas ultérieur retrouve-t-il sa valeur du pas <<early>> ?
     answer: w * k ** 2
     mistakes:
       - answer: 2 * w - early
@@ -988,12 +987,12 @@ questions:
     explanation:
       en: >-
         `LambdaLR` multiplies the optimizer's rate by the function, so every update is 1,000 times
-        too small, with no error. It also calls the function with 0 first, where the formula is
-        undefined. Print the rate that the optimizer really holds.
+        too small, with no error. Note too that it counts steps from 0, and the formula from 1.
+        Print the rate that the optimizer really holds.
       fr: >-
-        `LambdaLR` multiplie le taux de l'optimiseur par la fonction : chaque mise à jour est 1 000
-        fois trop petite, sans aucun message. De plus, il appelle d'abord la fonction en 0, où la
-        formule n'est pas définie. Affichez le taux que l'optimiseur utilise vraiment.
+        `LambdaLR` multiplie le taux de l'optimiseur par la fonction : chaque mise à jour est 1 000
+        fois trop petite, sans aucun message. Notez aussi qu'il compte les pas à partir de 0, et la
+        formule à partir de 1. Affichez le taux que l'optimiseur utilise vraiment.
 
   - id: recipe-of-2017
     type: multiple
@@ -1043,7 +1042,7 @@ questions:
     explanation:
       en: >-
         The paper trains with Adam and a warm-up, and regularises with dropout and label smoothing.
-        Clipping is a common later addition that often gets credited to it.
+        Clipping is a common addition that often gets credited to it.
       fr: >-
         L'article entraîne avec Adam et un warm-up, et régularise par le dropout et le lissage des
         étiquettes (label smoothing). L'écrêtage est un ajout courant, qu'on lui attribue souvent à
@@ -1092,8 +1091,8 @@ questions:
     type: truefalse
     prompt:
       en: >-
-        With label smoothing of 0.1 and 100 tokens, a training loss that levels off at 0.78 can come
-        from a model that gets every token right.
+        With label smoothing of 0.1 and a vocabulary of 100 tokens, a training loss that levels off
+        at 0.78 can come from a model that gets every token right.
       fr: >-
         Avec un lissage des étiquettes de 0,1 et 100 tokens de vocabulaire, une perte d'entraînement
         qui stagne à 0,78 peut être celle d'un modèle qui ne se trompe jamais.
@@ -1103,12 +1102,12 @@ questions:
       fr: Avec une cible lissée, même la meilleure prédiction possible a une perte non nulle.
     explanation:
       en: >-
-        The loss cannot go below the entropy of the target, here
-        $-0.901 \ln 0.901 - 99 \times 0.001 \ln 0.001 = 0.778$. Compare a loss with its floor before
-        you hunt for a bug.
+        The loss cannot go below the entropy of the target, $-\sum p \ln p$. With 0.901 on the true
+        token and 0.001 on each of the 99 others, that is 0.778. Compare a loss with its floor
+        before you hunt for a bug.
       fr: >-
-        La perte ne peut pas descendre sous l'entropie de la cible, ici
-        $-0{,}901 \ln 0{,}901 - 99 \times 0{,}001 \ln 0{,}001 = 0{,}778$. Comparez une perte à son
+        La perte ne peut pas descendre sous l'entropie de la cible, $-\sum p \ln p$. Avec 0,901 sur
+        le bon token et 0,001 sur chacun des 99 autres, elle vaut 0,778. Comparez une perte à son
         plancher avant de chercher un bug.
 
   - id: chance-loss
@@ -1155,8 +1154,10 @@ questions:
   - id: drowned-positions
     type: single
     prompt:
-      en: A Transformer with this input learns the copy task very slowly. Why?
-      fr: Avec cette entrée, un Transformer apprend très lentement la tâche de copie. Pourquoi ?
+      en: A Transformer whose input is built this way learns the copy task very slowly. Why?
+      fr: >-
+        Avec l'entrée ainsi construite, un Transformer apprend très lentement la tâche de copie.
+        Pourquoi ?
     code: |
       # sinusoids: (T, 512), ids: (batch, T)
       table = nn.Embedding(20, 512)
@@ -1193,7 +1194,7 @@ questions:
     explanation:
       en: >-
         `nn.Embedding` starts at a standard deviation of 1, so the scaled rows reach 22.6, against
-        0.707 for the sinusoids. Copying depends on position, which is now barely audible. The
+        0.707 for the sinusoids. Copying depends on position, which is now barely visible. The
         factor $\sqrt{D}$ suits rows that start at $1 / \sqrt{D}$.
       fr: >-
         `nn.Embedding` est initialisé avec un écart-type de 1 : après multiplication, on atteint
@@ -1212,7 +1213,7 @@ questions:
         peut-on en conclure sur les séquences qu'il génère seul ?
     choices:
       - text:
-          en: 'Little: it will be reading its own mistakes.'
+          en: Not much, since it will be reading its own mistakes.
           fr: 'Peu de chose : il relira ses propres erreurs.'
         correct: true
       - text:
@@ -1332,7 +1333,7 @@ questions:
           fr: C'est le bloc de BERT. Chaque position pourrait lire le token qu'elle doit prédire.
       - text:
           en: '`DecoderBlock`, with its own input as the memory.'
-          fr: '`DecoderBlock`, avec sa propre entrée pour mémoire.'
+          fr: '`DecoderBlock`, avec sa propre entrée comme mémoire.'
         feedback:
           en: >-
             GPT has one attention per block, not two. And unless it is masked too, the second would
@@ -1342,7 +1343,7 @@ questions:
             dévoilerait le futur.
       - text:
           en: '`DecoderBlock`, with the encoded prompt as the memory.'
-          fr: '`DecoderBlock`, avec le prompt encodé pour mémoire.'
+          fr: '`DecoderBlock`, avec le prompt encodé comme mémoire.'
         feedback:
           en: >-
             That is an encoder-decoder, like T5. For GPT, the prompt is just the start of the
@@ -1368,7 +1369,7 @@ questions:
         permet ?
     choices:
       - text:
-          en: They take any set of vectors, and positions supply the layout.
+          en: They take any set of vectors, and leave the layout to the positions.
           fr: Ils acceptent tout ensemble de vecteurs, dont les positions donnent la structure.
         correct: true
       - text:
