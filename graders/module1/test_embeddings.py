@@ -32,11 +32,12 @@ class TestEmbeddingLookup(TensorRules):
     def test_keeps_axes_of_size_1(self, learner: Learner, shape: Shape, width: int) -> None:
         learner.agrees(Call(randn(9, width), randint(1, 8, shape)))
 
+    def test_reaches_the_first_row(self, learner: Learner) -> None:
+        learner.agrees(Call(randn(5, 4), tensor([[0, 2], [1, 0]])))
+
     @pytest.mark.parametrize(("vocab", "width"), [(5, 5), (3, 8), (300, 2), (1, 3)])
-    def test_reaches_the_first_and_the_last_row(
-        self, learner: Learner, vocab: int, width: int
-    ) -> None:
-        learner.agrees(Call(randn(vocab, width), tensor([[vocab - 1, 0], [vocab // 2, 0]])))
+    def test_reaches_the_last_row(self, learner: Learner, vocab: int, width: int) -> None:
+        learner.agrees(Call(randn(vocab, width), tensor([[vocab - 1, vocab // 2]] * 2)))
 
     def test_takes_a_single_id_with_no_axes(self, learner: Learner) -> None:
         weight = randn(6, 4)
