@@ -25,10 +25,12 @@ def expect_dropout_of_the_sum(learner: Learner, call: Call, rate: float) -> None
     """
     assert call.model is not None
     clean = learner.agrees(call)
-    trained = learner.observe(call.changed(model=call.model.train()))
+    training = call.changed(model=call.model.train())
+    trained = learner.observe(training)
     is_unchanged = torch.allclose(trained, clean, atol=call.atol)
     if rate == 0:
         assert is_unchanged, "With dropout=0, training mode should change nothing, but it does."
+        learner.agrees(training.with_gradients())
         return
     assert not is_unchanged, "Training mode changes nothing, so no dropout reaches the result."
     kept = (trained != 0) & (clean.abs() > 0.1)

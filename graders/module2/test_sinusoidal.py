@@ -148,7 +148,8 @@ class TestSinusoidalPositionalEncoding(TensorRules):
         learner.agrees(up_to_position(Call(4, 7).via(fresh_pe), 7))
 
     @pytest.mark.parametrize(
-        ("max_len", "offset", "length"), [(5, 0, 6), (5, 3, 3), (5, 5, 1), (5, 4, 2), (5, 9, 2)]
+        ("max_len", "offset", "length"),
+        [(5, 0, 6), (5, 3, 3), (5, 5, 1), (5, 4, 2), (5, 9, 2), (5, 1, 9)],
     )
     def test_refuses_positions_past_the_table(
         self, learner: Learner, max_len: int, offset: int, length: int
@@ -181,10 +182,6 @@ class TestSinusoidalPositionalEncoding(TensorRules):
         module = learner.build(2, dropout=0.0)
         learner.agrees(up_to_position(module(randn(2, 3, 2), 4997), 5000))
         learner.raises(ValueError, module(randn(2, 3, 2), 4998), when="offset + T > max_len")
-
-    def test_lets_gradients_through_in_training_mode(self, learner: Learner) -> None:
-        call = self.build(learner, 4).train()(randn(2, 3, 4))
-        learner.agrees(up_to_position(call, 3).with_gradients())
 
 
 def table_row(position: int, d_model: int) -> NDArray[np.float64]:
