@@ -7,11 +7,11 @@ import pytest
 import torch
 from torch import Tensor, randn, tensor
 
-from grader_cli.checks import Call, Learner, Model, TensorRules, expect_close, expect_dropout
+from grader_cli.checks import Call, Learner, Model, TensorRules, expect_close
+from graders.module1.helpers import agrees_at_edge
+from graders.module2.helpers import expect_dropout_of_the_sum, one_after_another, up_to_position
 
-
-def one_after_another(module: Any, x: Tensor, spans: list[tuple[int, int]]) -> list[Tensor]:
-    return [module(x[:, :length], offset) for offset, length in spans]
+Grid = tuple[int, int]
 
 
 def before_and_after_training(module: Any, x: Tensor) -> list[Tensor]:
@@ -26,6 +26,7 @@ class TestLearnedPositionalEmbedding(TensorRules):
     exercise = "LearnedPositionalEmbedding"
 
     def examples(self, learner: Learner) -> Iterator[Call]:
+        yield learner.build(9, 4)(randn(1, 3, 4))
         yield learner.build(9, 4)(randn(2, 3, 4), offset=5)
 
     def test_adds_row_t_to_the_token_at_position_t(self, learner: Learner) -> None:
@@ -33,7 +34,7 @@ class TestLearnedPositionalEmbedding(TensorRules):
         module = learner.build(4, 2).with_weights(table)
         learner.agrees(module(tensor([[[10.0, 20], [30, 40]]])))
 
-    @pytest.mark.parametrize("shape", [(2, 5, 6), (3, 3, 3), (1, 1, 4), (4, 1, 1)])
+    @pytest.mark.parametrize("shape", [(2, 5, 6), (3, 3, 3), (1, 1, 4), (4, 1, 2), (2, 3, 1)])
     def test_adds_the_same_rows_to_every_sample(
         self, learner: Learner, shape: tuple[int, int, int]
     ) -> None:
@@ -45,12 +46,13 @@ class TestLearnedPositionalEmbedding(TensorRules):
     ) -> None:
         learner.agrees(learner.build(13, 4)(randn(2, length, 4), offset=offset))
 
-    @pytest.mark.parametrize(("max_len", "offset"), [(5, 0), (7, 4), (1, 0), (600, 599)])
+    @pytest.mark.parametrize(("max_len", "offset"), [(5, 0), (7, 4), (1, 0), (5200, 5199)])
     def test_can_use_the_last_row(self, learner: Learner, max_len: int, offset: int) -> None:
         learner.agrees(learner.build(max_len, 4)(randn(2, max_len - offset, 4), offset))
 
     @pytest.mark.parametrize(
-        ("max_len", "offset", "length"), [(5, 0, 6), (5, 3, 3), (5, 5, 1), (1, 0, 3), (5, 9, 2)]
+        ("max_len", "offset", "length"),
+        [(5, 0, 6), (5, 3, 3), (5, 5, 1), (5, 4, 2), (5, 9, 2), (5, 1, 9)],
     )
     def test_refuses_positions_past_the_table(
         self, learner: Learner, max_len: int, offset: int, length: int
@@ -59,10 +61,13 @@ class TestLearnedPositionalEmbedding(TensorRules):
         learner.raises(ValueError, call, when="offset + T > max_len")
 
     def test_accepts_a_batch_larger_than_the_table(self, learner: Learner) -> None:
-        learner.agrees(learner.build(3, 4)(randn(7, 2, 4)))
+        learner.agrees(learner.build(5, 4)(randn(7, 2, 4)))
 
     def test_acts_the_same_in_training_mode(self, learner: Learner) -> None:
-        learner.agrees(learner.build(9, 6).train()(randn(4, 8, 6)))
+        learner.agrees(learner.build(9, 8).train()(randn(4, 8, 8)))
+
+    def test_trains_every_row(self, learner: Learner) -> None:
+        learner.agrees(learner.build(5, 4).train()(randn(2, 5, 4)).with_gradients())
 
     def test_serves_calls_of_different_lengths_and_offsets(self, learner: Learner) -> None:
         spans = [(0, 3), (4, 3), (0, 5), (2, 1)]
@@ -82,13 +87,13 @@ class TestInterpolatePositions(TensorRules):
     def test_keeps_the_first_and_last_rows_and_spaces_the_others_evenly(
         self, learner: Learner
     ) -> None:
-        learner.agrees(Call(tensor([[0.0], [4.0], [12.0]]), 5))
+        learner.agrees(Call(tensor([[0.0, 1], [6, -2], [18, 4]]), 4))
 
     @pytest.mark.parametrize(("old", "new"), [(2, 7), (5, 8), (4, 12), (6, 7), (17, 50)])
     def test_stretches_each_column_on_its_own(self, learner: Learner, old: int, new: int) -> None:
         learner.agrees(Call(randn(old, 3), new))
 
-    @pytest.mark.parametrize(("old", "new"), [(9, 4), (7, 2), (12, 6)])
+    @pytest.mark.parametrize(("old", "new"), [(9, 4), (7, 2), (12, 6), (8, 7)])
     def test_shrinks_a_table_too(self, learner: Learner, old: int, new: int) -> None:
         learner.agrees(Call(randn(old, 5), new))
 
@@ -99,41 +104,63 @@ class TestInterpolatePositions(TensorRules):
         learner.agrees(Call(randn(4, 4), 6))
         learner.agrees(Call(randn(4, 6), 6))
 
+    def test_keeps_a_width_of_1(self, learner: Learner) -> None:
+        learner.agrees(Call(randn(4, 1), 6))
+
+    def test_stretches_a_long_table(self, learner: Learner) -> None:
+        # Neighbouring rows are close, so that the rounding of a float32 index does not matter.
+        learner.agrees(Call(randn(130, 2).cumsum(0) / 10, 300))
+
+
+def resizing(old: Grid, new: Grid, width: int = 5) -> Call:
+    return Call(randn(1 + old[0] * old[1], width), old, new)
+
 
 class TestInterpolatePatchGrid(TensorRules):
     exercise = "interpolate_patch_grid"
 
     def examples(self, learner: Learner) -> Iterator[Call]:
-        yield Call(randn(1 + 2 * 3, 4), (2, 3), (3, 5))
-        yield Call(randn(1 + 2 * 3, 4), (2, 3), (2, 3))
+        yield resizing((2, 2), (3, 5))
+        yield resizing((3, 3), (3, 3))
 
     def test_keeps_the_class_row_and_resizes_the_patches(self, learner: Learner) -> None:
-        learner.agrees(Call(tensor([[9.0], [0.0], [4.0]]), (1, 2), (1, 4)))
+        table = tensor([[9.0, -9], [0, 16], [16, 64], [32, 0], [80, 48]])
+        learner.agrees(Call(table, (2, 2), (4, 4)))
 
-    @pytest.mark.parametrize(("old", "new"), [(2, 4), (3, 5)])
+    @pytest.mark.parametrize(("old", "new"), [(2, 3), (3, 5), (4, 8)])
     def test_enlarges_a_square_grid(self, learner: Learner, old: int, new: int) -> None:
-        learner.agrees(Call(randn(1 + old * old, 6), (old, old), (new, new)))
+        learner.agrees(resizing((old, old), (new, new), 6))
+
+    @pytest.mark.parametrize("new", [(4, 6), (3, 7), (5, 3)])
+    def test_tells_the_new_height_from_the_new_width(self, learner: Learner, new: Grid) -> None:
+        learner.agrees(resizing((3, 3), new))
 
     @pytest.mark.parametrize(
         ("old", "new"),
         [
-            ((2, 3), (5, 7)),
-            ((3, 3), (4, 6)),
-            ((4, 2), (5, 5)),
+            ((2, 3), (5, 5)),
+            ((4, 2), (5, 7)),
             ((2, 3), (3, 2)),
-            ((3, 4), (3, 7)),
-            ((3, 4), (5, 4)),
+            ((3, 4), (3, 4)),
+            ((2, 8), (4, 4)),
+            ((1, 4), (3, 3)),
             ((3, 1), (4, 2)),
         ],
     )
-    def test_tells_height_from_width(
-        self, learner: Learner, old: tuple[int, int], new: tuple[int, int]
+    def test_tells_the_old_height_from_the_old_width(
+        self, learner: Learner, old: Grid, new: Grid
     ) -> None:
-        learner.agrees(Call(randn(1 + old[0] * old[1], 5), old, new))
+        agrees_at_edge(learner, resizing(old, new), resizing((2, 2), new), "old_grid is not square")
 
-    @pytest.mark.parametrize("new", [(2, 3), (1, 1), (9, 2)])
-    def test_shrinks_without_antialiasing(self, learner: Learner, new: tuple[int, int]) -> None:
-        learner.agrees(Call(randn(1 + 5 * 7, 4), (5, 7), new))
+    @pytest.mark.parametrize("new", [(3, 3), (2, 4), (9, 2)])
+    def test_shrinks_without_antialiasing(self, learner: Learner, new: Grid) -> None:
+        learner.agrees(resizing((7, 7), new, 4))
+
+    @pytest.mark.parametrize(
+        ("old", "new", "width"), [((1, 1), (2, 2), 3), ((3, 3), (1, 1), 3), ((2, 2), (3, 3), 1)]
+    )
+    def test_keeps_axes_of_size_1(self, learner: Learner, old: Grid, new: Grid, width: int) -> None:
+        agrees_at_edge(learner, resizing(old, new, width), resizing((2, 2), (3, 3)), "a size is 1")
 
 
 class TestScoreTerms(TensorRules):
@@ -148,20 +175,35 @@ class TestScoreTerms(TensorRules):
         content, position = tensor([[1.0, 0], [2, 1]]), tensor([[0.0, 3], [1, -1]])
         learner.agrees(Call(content, position, tensor([[1.0], [2]]), tensor([[3.0], [-1]])))
 
-    @pytest.mark.parametrize(("length", "width", "d_k"), [(3, 5, 2), (1, 4, 6), (4, 4, 4)])
+    @pytest.mark.parametrize(
+        ("length", "width", "d_k"), [(3, 5, 2), (5, 3, 7), (1, 4, 6), (4, 4, 4)]
+    )
     def test_works_for_any_sizes(self, learner: Learner, length: int, width: int, d_k: int) -> None:
         inputs = randn(2, length, width)
         learner.agrees(Call(*inputs, *randn(2, width, d_k) / 2))
+
+    def test_leaves_large_scores_as_they_are(self, learner: Learner) -> None:
+        # Whole numbers, so that the order of summing changes nothing.
+        inputs, weights = torch.randint(-9, 9, (2, 3, 4)), torch.randint(-9, 9, (2, 4, 2))
+        learner.agrees(Call(*inputs.float(), *weights.float()))
 
     def test_sums_to_the_score_of_content_plus_position(self, learner: Learner) -> None:
         (content, position), (w_q, w_k) = randn(2, 5, 6), randn(2, 6, 3) / 2
         terms = learner.observe(Call(content, position, w_q, w_k))
         whole = ((content + position) @ w_q) @ ((content + position) @ w_k).T
-        expect_close(sum(terms), whole, "the sum of the terms")
+        expect_close(sum(terms), whole, "the sum of the terms", atol=4e-4)  # 1e-4 for each
 
 
 def ids(*shape: int) -> Tensor:
     return torch.randint(11, shape)
+
+
+def shorter_then_longer(module: Any, token_ids: Tensor) -> list[Tensor]:
+    return [module(token_ids[:, :length]) for length in (3, 5, 2)]
+
+
+def build_and_call(layer: Any, pos_encoding: str) -> Any:
+    return layer(11, 4, 9, pos_encoding)(tensor([[1, 2]]))
 
 
 KINDS = ["sinusoidal", "learned"]
@@ -170,56 +212,78 @@ KINDS = ["sinusoidal", "learned"]
 class TestTransformerEmbedding(TensorRules):
     exercise = "TransformerEmbedding"
 
-    def build(self, learner: Learner, kind: str, d_model: int = 6, dropout: float = 0) -> Model:
+    def build(self, learner: Learner, kind: str, d_model: int = 6, dropout: float = 0.0) -> Model:
         return learner.build(11, d_model, max_len=9, pos_encoding=kind, dropout=dropout)
+
+    def embedding(self, module: Model, token_ids: Tensor) -> Call:
+        return up_to_position(module(token_ids), token_ids.shape[1])
 
     def examples(self, learner: Learner) -> Iterator[Call]:
         for kind in KINDS:
-            yield self.build(learner, kind)(tensor([[0, 3, 3], [10, 1, 2]]))
+            yield self.embedding(self.build(learner, kind), tensor([[0, 3, 3], [10, 1, 2]]))
 
     @pytest.mark.parametrize("kind", KINDS)
-    @pytest.mark.parametrize(("shape", "d_model"), [((1, 2), 4), ((3, 7), 10), ((12, 1), 5)])
+    @pytest.mark.parametrize(("shape", "d_model"), [((1, 2), 4), ((3, 7), 10), ((12, 1), 2)])
     def test_adds_positions_to_rows_scaled_by_the_root_of_d_model(
         self, learner: Learner, kind: str, shape: tuple[int, int], d_model: int
     ) -> None:
         """adds positions to rows scaled by sqrt(d_model)"""
-        learner.agrees(self.build(learner, kind, d_model)(ids(*shape)))
+        learner.agrees(self.embedding(self.build(learner, kind, d_model), ids(*shape)))
+
+    @pytest.mark.parametrize("kind", KINDS)
+    def test_works_for_an_odd_width(self, learner: Learner, kind: str) -> None:
+        odd, even = (
+            self.embedding(self.build(learner, kind, width), ids(2, 8)) for width in (5, 6)
+        )
+        agrees_at_edge(learner, odd, even, "d_model is odd")
 
     @pytest.mark.parametrize("kind", KINDS)
     def test_accepts_the_longest_sequence(self, learner: Learner, kind: str) -> None:
-        learner.agrees(self.build(learner, kind)(ids(2, 9)))
+        learner.agrees(self.embedding(self.build(learner, kind), ids(2, 9)))
 
     @pytest.mark.parametrize("kind", KINDS)
     def test_refuses_a_longer_sequence(self, learner: Learner, kind: str) -> None:
         learner.raises(ValueError, self.build(learner, kind)(ids(2, 10)), when="T > max_len")
 
-    @pytest.mark.parametrize("kind", ["rope", "Learned", "sin", ""])
+    @pytest.mark.parametrize("kind", ["rope", "Learned", "sin", "learn", "none", ""])
     def test_refuses_any_other_kind_of_positions(self, learner: Learner, kind: str) -> None:
-        def build_and_call(layer: Any, pos_encoding: str) -> Any:
-            return layer(11, 4, 9, pos_encoding)(tensor([[1, 2]]))
-
         call = Call(kind).via(build_and_call)
         learner.raises(ValueError, call, when="pos_encoding is not 'sinusoidal' or 'learned'")
 
     @pytest.mark.parametrize("kind", KINDS)
     def test_has_no_dropout_in_evaluation_mode(self, learner: Learner, kind: str) -> None:
-        learner.agrees(self.build(learner, kind, dropout=0.5)(ids(3, 7)))
+        learner.agrees(self.embedding(self.build(learner, kind, dropout=0.5), ids(3, 7)))
 
     @pytest.mark.parametrize("kind", KINDS)
-    @pytest.mark.parametrize("rate", [0.3, 0.0])
+    @pytest.mark.parametrize(("rate", "batch"), [(0.2, 12), (0.0, 2)])
     def test_applies_dropout_once_to_the_sum_in_training_mode(
-        self, learner: Learner, kind: str, rate: float
+        self, learner: Learner, kind: str, rate: float, batch: int
     ) -> None:
-        expect_dropout(learner, self.build(learner, kind, 12, rate)(ids(150, 8)), rate)
+        call = self.embedding(self.build(learner, kind, 64, rate), ids(batch, 8))
+        expect_dropout_of_the_sum(learner, call, rate)
 
-    def test_defaults_to_5000_sinusoidal_positions_and_dropout_of_a_tenth(
-        self, learner: Learner
-    ) -> None:
-        module = learner.build(11, 2)
-        expect_dropout(learner, module(ids(2, 5000)).within(1e-4 + 5000e-6), 0.1)
+    def test_defaults_to_sinusoidal_positions(self, learner: Learner) -> None:
+        learner.agrees(self.embedding(learner.build(11, 4, max_len=9, dropout=0.0), ids(2, 3)))
+
+    def test_defaults_to_dropout_of_a_tenth(self, learner: Learner) -> None:
+        module = learner.build(11, 64, 9, "sinusoidal")
+        expect_dropout_of_the_sum(learner, self.embedding(module, ids(12, 8)), 0.1)
+
+    def test_defaults_to_5000_positions(self, learner: Learner) -> None:
+        module = learner.build(11, 2, pos_encoding="sinusoidal", dropout=0.0)
+        learner.agrees(self.embedding(module, ids(1, 5000)))
         learner.raises(ValueError, module(ids(1, 5001)), when="T > max_len")
 
     @pytest.mark.parametrize("kind", KINDS)
     def test_trains_the_row_of_every_token(self, learner: Learner, kind: str) -> None:
-        call = self.build(learner, kind)(torch.arange(12).reshape(2, 6) % 11)
+        token_ids = torch.arange(12).reshape(2, 6) % 11
+        call = self.embedding(self.build(learner, kind), token_ids)
         learner.agrees(call.with_gradients())
+
+    @pytest.mark.parametrize("kind", KINDS)
+    def test_serves_calls_of_different_lengths(self, learner: Learner, kind: str) -> None:
+        call = self.embedding(self.build(learner, kind), ids(2, 5))
+        learner.agrees(call.via(shorter_then_longer))
+
+    def test_follows_its_tables_as_they_are_trained(self, learner: Learner) -> None:
+        learner.agrees(self.build(learner, "learned")(ids(2, 5)).via(before_and_after_training))
