@@ -1,8 +1,11 @@
-"""A learner's folder: finding it, and filling a new one with stubs."""
+"""A learner's folder: finding it, filling a new one, and starting a module again."""
 
+import itertools
+import os
 from pathlib import Path
 
-from grader_cli.course import Course
+from grader_cli.course import Course, Module
+from grader_cli.course.files import read_text
 from grader_cli.errors import GradeError
 
 
@@ -31,17 +34,33 @@ def require_workspace(course: Course, given: Path | None = None) -> Path:
     return folder
 
 
+def last_saved(course: Course, modules: list[Module], folder: Path) -> Module:
+    """Find the module that was worked on last, or give the first if all are still stubs."""
+    from grader_cli.course.stubs import stub
+
+    times = {
+        module: path.stat().st_mtime
+        for module in modules
+        if (path := folder / module.file_name).is_file()
+        and path.read_bytes() != stub(course, module).encode()
+    }
+    return max(times, key=times.__getitem__, default=modules[0])
+
+
 def create_workspace(course: Course, folder: Path) -> tuple[list[Path], list[Path]]:
-    """Write each stub that `folder` lacks. Returns the files written and the files left alone."""
+    """Write each stub and lesson that `folder` lacks. Gives the files written and those kept."""
+    from grader_cli.course.lessons import lesson_paths
     from grader_cli.course.stubs import stub
 
     # The stubs come from the solutions, since a learner may have edited the course's exercises/.
     stubs = {folder / module.file_name: stub(course, module) for module in course.modules}
+    lessons = [path for module in course.modules for path in lesson_paths(course, module).values()]
+    files = stubs | {folder / path.name: read_text(path) for path in lessons}
     written, kept = [], []
     try:
         folder.mkdir(parents=True, exist_ok=True)
-        for path, text in stubs.items():
-            if _write_new(path, text):
+        for path, text in files.items():
+            if _write_new(path, text.encode()):
                 written.append(path)
             else:
                 kept.append(path)
@@ -50,15 +69,38 @@ def create_workspace(course: Course, folder: Path) -> tuple[list[Path], list[Pat
     return written, kept
 
 
-def _write_new(path: Path, text: str) -> bool:
+def reset_module(course: Course, module: Module, folder: Path) -> Path | None:
+    """Put a module's stub back. Gives the copy of what it replaced, if that was any different."""
+    from grader_cli.course.stubs import stub
+
+    path, fresh = folder / module.file_name, stub(course, module).encode()
+    draft = path.with_name(f".{path.name}.tmp")
+    backup = None
     try:
-        file = path.open("x", encoding="utf-8", newline="\n")
+        work = path.read_bytes() if path.exists() else fresh
+        if work != fresh:
+            (folder / "backups").mkdir(exist_ok=True)
+            # Under its own name, a copy would make backups/ look like a workspace.
+            names = (folder / "backups" / f"{path.stem}.{n}.py" for n in itertools.count(1))
+            backup = next(name for name in names if _write_new(name, work))
+        draft.write_bytes(fresh)
+        draft.replace(path)
+    except OSError as error:
+        raise GradeError(f"Cannot reset {path}: {error.strerror}. It is as it was.") from error
+    return backup
+
+
+def _write_new(path: Path, content: bytes) -> bool:
+    try:
+        file = path.open("xb")
     except FileExistsError:
         return False
     try:
         with file:
-            file.write(text)
+            file.write(content)
+            file.flush()
+            os.fsync(file.fileno())
     except BaseException:
-        path.unlink()  # half a stub would pass for the learner's work next time
+        path.unlink()  # half a file would pass for the learner's work next time
         raise
     return True

@@ -39,6 +39,7 @@ def check(
             found = [
                 *verify.solution_problems(judge, module),
                 *verify.stub_problems(judge, module),
+                *verify.text_problems(course, module),
                 *verify.mistake_problems(kit),
             ]
             checks = sum(map(len, kit.checks.values()))

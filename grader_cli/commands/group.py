@@ -6,10 +6,16 @@ import click
 
 from grader_cli.commands.check import check
 from grader_cli.commands.export import export
+from grader_cli.commands.hint import hint
 from grader_cli.commands.init import init
+from grader_cli.commands.lesson import lesson
 from grader_cli.commands.quiz import quiz
+from grader_cli.commands.reset import reset
 from grader_cli.commands.review import review
 from grader_cli.commands.run import run
+from grader_cli.commands.solution import solution
+from grader_cli.commands.status import status
+from grader_cli.commands.watch import watch
 from grader_cli.errors import GradeError
 
 WRONG_CALL = 2
@@ -18,12 +24,12 @@ INTERRUPTED = 130
 
 class GradeGroup(click.Group):
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
-        if args and args[0] not in ("-h", "--help", "--version"):
+        if not args or args[0] not in ("-h", "--help", "--version"):
             args = self._command_first(args)
         return super().parse_args(ctx, args)
 
     def _command_first(self, args: list[str]) -> list[str]:
-        """Move the command ahead of any options. It is `run` when none is named."""
+        """Move the command ahead of any options. If none is named, it is `run` or `status`."""
         takes_value = {
             flag
             for option in run.params
@@ -35,7 +41,10 @@ class GradeGroup(click.Group):
             index += 2 if args[index] in takes_value else 1
         if index < len(args) and args[index] in self.commands:
             return [args[index], *args[:index], *args[index + 1 :]]
-        return ["run", *args]
+        asks_for_nothing = index >= len(args) and all(
+            word.startswith(("--dir", "--course")) for word in args if word.startswith("-")
+        )
+        return ["status" if asks_for_nothing else "run", *args]
 
     def invoke(self, ctx: click.Context) -> Any:
         try:
@@ -59,7 +68,20 @@ class GradeGroup(click.Group):
 
 @click.group(
     cls=GradeGroup,
-    commands=[run, init, quiz, review, export, check],
+    commands=[
+        check,
+        export,
+        hint,
+        init,
+        lesson,
+        quiz,
+        reset,
+        review,
+        run,
+        solution,
+        status,
+        watch,
+    ],
     subcommand_metavar="MODULE | COMMAND [ARGS]...",
     context_settings={"help_option_names": ["-h", "--help"]},
 )
@@ -69,6 +91,7 @@ def grade() -> None:
 
     \b
       grade init work     make a folder of exercises
+      grade               see your progress, and the next step
       grade module3       grade one module (or: grade 3, grade all)
       grade quiz module3  test yourself on the theory
       grade run --help    the options for grading

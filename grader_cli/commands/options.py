@@ -21,3 +21,6 @@ dir_option = click.option(
     metavar="DIR",
     help="Your folder. Default: here, ./exercises, or the workspace around here.",
 )
+own_option = click.option(
+    "--own", is_flag=True, help="Import your own earlier modules, not known-good ones."
+)

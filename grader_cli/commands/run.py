@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING
 
 import click
 
-from grader_cli.commands.options import course_option, dir_option
-from grader_cli.errors import GradeError, did_you_mean, nearest
+from grader_cli.commands.options import course_option, dir_option, own_option
+from grader_cli.errors import GradeError, did_you_mean
 
 if TYPE_CHECKING:
     from grader_cli.course import Course, Module
@@ -20,7 +20,7 @@ if TYPE_CHECKING:
     "--exercise", "exercises", metavar="NAME", multiple=True, help="Grade only this exercise."
 )
 @click.option("--json", "as_json", is_flag=True, help="Print the result record and nothing else.")
-@click.option("--own", is_flag=True, help="Import your own earlier modules, not known-good ones.")
+@own_option
 @click.option("--debug", is_flag=True, help="Run in one process: print() and breakpoint() work.")
 @click.option("--seed", type=int, help="Draw the inputs from this seed, not the course's.")
 @course_option
@@ -45,9 +45,9 @@ def run(
 
     from grader_cli.course import load_course
     from grader_cli.grading.session import open_judge
+    from grader_cli.learning.next_step import Commands, after_grading
     from grader_cli.progress import record_results
     from grader_cli.record import Record
-    from grader_cli.rendering.shell import command_line
     from grader_cli.workspace import require_workspace
 
     course = load_course(course_root)
@@ -67,26 +67,14 @@ def run(
     record = Record(seed=judge.seed, modules=results)
     record_results(workspace, record)
 
-    def command_for(module_id: str) -> str:
-        options = ["--dir", str(folder)] if folder else []
-        options += ["--course", str(course_root)] if course_root else []
-        return command_line("grade", module_id, *options, *(["--own"] if own else []))
-
     if as_json:
         import json
 
         click.echo(json.dumps(msgspec.to_builtins(record)))  # ASCII, whatever the console reads
     else:
-        later = course.modules[course.modules.index(modules[-1]) + 1 :]
-        if exercises:
-            onward = f"check the whole module with: {command_for(modules[-1].id)}"
-        elif later:
-            onward = f"go on to {later[0].file_name}, and run: {command_for(later[0].id)}"
-        elif len(modules) < len(course.modules):
-            onward = f"that was the last module. Check them all with: {command_for('all')}"
-        else:
-            onward = "nothing. You have finished the exercises of the course."
-        report.summary(record, command_for, onward)
+        report.total(record)
+        commands = Commands(folder, course_root, own)
+        report.next_step(after_grading(course, record, commands, narrowed=bool(exercises)))
     sys.exit(0 if record.passed else 1)
 
 
@@ -95,7 +83,8 @@ def _choose_modules(
 ) -> list["Module"]:
     if not names and not exercises:
         raise GradeError(f"Name a module, as in: grade {course.modules[0].id}")
-    named = [_module(course, name) for name in names if name.lower() != "all"]
+    commands = getattr(click.get_current_context().find_root().command, "commands", ())
+    named = [course.module(name, ["all", *commands]) for name in names if name.lower() != "all"]
     everything = len(named) < len(names) or not names
     modules = [module for module in course.modules if everything or module in named]
     known = [name for module in modules for name in module.exercise_names]
@@ -110,17 +99,3 @@ def _choose_modules(
     return [
         module for module in modules if not exercises or {*exercises} & {*module.exercise_names}
     ]
-
-
-def _module(course: "Course", name: str) -> "Module":
-    try:
-        return course.module(name)
-    except GradeError as error:
-        group = click.get_current_context().find_root().command
-        commands = ["all", *getattr(group, "commands", ())]
-        is_explained = "Did you mean" in str(error) or "is an exercise" in str(error)
-        if not is_explained and (command := nearest(name, commands)):
-            raise GradeError(
-                f"There is no module or command {name!r}. Did you mean {command}?"
-            ) from None
-        raise

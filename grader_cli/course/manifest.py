@@ -1,6 +1,7 @@
 """The manifest, graders/course.toml: which modules and exercises a course has, and their rules."""
 
 from collections import Counter
+from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated
@@ -64,6 +65,14 @@ class Module(Struct, frozen=True, forbid_unknown_fields=True):
         return [exercise.name for exercise in self.exercises]
 
 
+class Lab(Struct, frozen=True, forbid_unknown_fields=True):
+    """An experiment that runs the learner's own code."""
+
+    name: Identifier
+    title: str
+    needs: dict[str, tuple[str, ...]]  # exercise names, by module id
+
+
 class Manifest(Struct, frozen=True, forbid_unknown_fields=True):
     format: int
     title: str
@@ -71,6 +80,7 @@ class Manifest(Struct, frozen=True, forbid_unknown_fields=True):
     seed: int = 0
     bans: dict[str, Ban] = field(default_factory=dict)
     limits: Limits = Limits()
+    labs: tuple[Lab, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -82,8 +92,11 @@ class Course:
     def modules(self) -> tuple[Module, ...]:
         return self.manifest.modules
 
-    def module(self, name: str) -> Module:
-        """Find a module by its id, number, name or file: module3, 3, learned."""
+    def module(self, name: str, other_words: Iterable[str] = ()) -> Module:
+        """Find a module by its id, number, name or file: module3, 3, learned.
+
+        `other_words` are what else the user could have meant, for the suggestion.
+        """
         spellings = {
             spelling.lower(): module
             for module in self.modules
@@ -103,8 +116,22 @@ class Course:
         listing = ", ".join(f"{module.id} ({module.name})" for module in self.modules)
         # Every id is one character away from a number past the end, so none is a good guess.
         is_number = name.lower().removeprefix("module").isdigit()
-        guess = "" if is_number else did_you_mean(name, spellings)
+        guess = "" if is_number else did_you_mean(name, [*spellings, *other_words])
         raise GradeError(f"There is no module {name!r}.{guess} The modules are {listing}.")
+
+    def exercise(self, name: str) -> tuple[Module, Exercise]:
+        """Find an exercise by its name or, if two modules share that, as MODULE.NAME."""
+        scope, _, name = name.rpartition(".")
+        modules = [self.module(scope)] if scope else self.modules
+        pairs = [(module, exercise) for module in modules for exercise in module.exercises]
+        found = [pair for pair in pairs if pair[1].name == name]
+        if len(found) > 1:
+            choices = " or ".join(f"{module.id}.{name}" for module, _ in found)
+            raise GradeError(f"Two modules have an exercise {name}. Say {choices}.")
+        if not found:
+            guess = did_you_mean(name, [exercise.name for _, exercise in pairs])
+            raise GradeError(f"There is no exercise {name!r}.{guess}")
+        return found[0]
 
     def earlier(self, module: Module) -> tuple[Module, ...]:
         return self.modules[: self.modules.index(module)]
@@ -146,6 +173,12 @@ def load_course(root: Path | None = None) -> Course:
                 if ban not in manifest.bans:
                     guess = did_you_mean(ban, manifest.bans)
                     raise CourseError(f"{path}: there is no [bans.{ban}].{guess}")
+    _refuse_repeats(path, "lab", [lab.name for lab in manifest.labs])
+    names = {module.id: module.exercise_names for module in manifest.modules}
+    for lab in manifest.labs:
+        for id, needed in lab.needs.items():
+            if unknown := [name for name in needed if name not in names.get(id, ())]:
+                raise CourseError(f"{path}: the lab {lab.name} needs an unknown {id}.{unknown[0]}.")
     return Course(root, manifest)
 
 

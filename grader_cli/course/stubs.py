@@ -6,6 +6,7 @@ import textwrap
 from dataclasses import dataclass
 
 from grader_cli.course.manifest import Course, Module
+from grader_cli.course.outline import definitions
 from grader_cli.errors import CourseError
 
 BEGIN = re.compile(r"(\s*)### BEGIN SOLUTION\b:?(.*)")
@@ -91,3 +92,10 @@ def _owner(scope: ast.Module | ast.ClassDef, region: Region) -> str:
             method = _owner(node, region)
             return method and f"{node.name}.{method}"
     return ""
+
+
+def solution_of(course: Course, module: Module, exercise: str) -> str:
+    """Give one exercise's reference code, without the markers of its regions."""
+    solution = course.solution(module)
+    source = ast.get_source_segment(solution, definitions(ast.parse(solution))[exercise]) or ""
+    return "\n".join(line for line in source.split("\n") if not MORE_WORDS.fullmatch(line))

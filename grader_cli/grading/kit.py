@@ -29,6 +29,14 @@ class ModuleKit:
 
         return Catalogue(self.course, self.module, self.runner)
 
+    def warm_up(self) -> None:
+        """Do ahead of time what the first real attempt and the first failure would wait for."""
+        for checks in self.checks.values():
+            for check in checks:
+                self.require_sound(check)
+        for departure in self.catalogue.departures:
+            self.catalogue.subject((departure,))
+
     def require_sound(self, check: Check) -> None:
         """Refuse to hold a check against a learner if the solution fails it too."""
         if check in self.sound_checks:

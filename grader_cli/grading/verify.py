@@ -4,12 +4,16 @@ import tempfile
 from collections.abc import Iterator
 from pathlib import Path
 
-from grader_cli.course import Module
+from grader_cli.course import Course, Module
 from grader_cli.course.files import read_text
+from grader_cli.course.hints import load_hints
+from grader_cli.course.lessons import lesson_paths
 from grader_cli.course.mistakes import Departure
 from grader_cli.grading.examination import Examination
 from grader_cli.grading.judge import Judge
 from grader_cli.grading.kit import ModuleKit
+from grader_cli.quiz.maths import MathsError
+from grader_cli.rendering.lesson import without_tex
 from grader_cli.running.messages import Loaded, Outcome, Request, Subject
 
 
@@ -33,6 +37,17 @@ def stub_problems(judge: Judge, module: Module) -> Iterator[str]:
         for exercise in judge.grade(module, Path(folder)).exercises:
             if exercise.status != "todo":
                 yield f"the untouched stub of {exercise.name} is {exercise.status}, not to do."
+
+
+def text_problems(course: Course, module: Module) -> Iterator[str]:
+    texts = {str(path): read_text(path) for path in lesson_paths(course, module).values()}
+    for name, steps in load_hints(course, module).items():
+        texts[f"the hints of {name}"] = "\n\n".join(steps)
+    for where, text in texts.items():
+        try:
+            without_tex(text)
+        except MathsError as error:
+            yield f"{where}: {error}."
 
 
 def mistake_problems(kit: ModuleKit) -> Iterator[str]:

@@ -1,7 +1,13 @@
 """What a learner has done, kept in their workspace. docs/progress.md describes the file."""
 
 from grader_cli.progress.model import Attempt, ExerciseProgress, Progress, now
-from grader_cli.progress.recording import record_attempts, record_results
+from grader_cli.progress.recording import (
+    record_attempts,
+    record_hint,
+    record_lab,
+    record_reset,
+    record_results,
+)
 from grader_cli.progress.store import load_progress
 
 __all__ = [
@@ -11,5 +17,8 @@ __all__ = [
     "load_progress",
     "now",
     "record_attempts",
+    "record_hint",
+    "record_lab",
+    "record_reset",
     "record_results",
 ]

@@ -37,11 +37,20 @@ class ExerciseProgress(Struct, frozen=True):
 
 
 class Progress(Struct):
-    """Both tables are keyed by module id, then by exercise name or question id."""
+    """But for `labs`, each table is keyed by module id, then by exercise name or question id."""
 
     format: int
     exercises: dict[str, dict[str, ExerciseProgress]] = field(default_factory=dict)
     questions: dict[str, dict[str, list[Attempt]]] = field(default_factory=dict)
+    hints: dict[str, dict[str, int]] = field(default_factory=dict)  # how many were shown
+    labs: dict[str, Time] = field(default_factory=dict)  # when each last ran to its end
+
+    def exercise(self, module: str, name: str) -> ExerciseProgress | None:
+        return self.exercises.get(module, {}).get(name)
+
+    def passes(self, module: str, name: str) -> bool:
+        latest = self.exercise(module, name)
+        return latest is not None and latest.status == "passed"
 
     def attempts(self, module: str, question: str) -> list[Attempt]:
         return self.questions.get(module, {}).get(question, [])

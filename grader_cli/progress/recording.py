@@ -1,25 +1,39 @@
 """Add results to the store. Failing to is only a warning: the learner still gets their marks."""
 
 import sys
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from pathlib import Path
 
+from msgspec.structs import replace
+
 from grader_cli.errors import GradeError
-from grader_cli.progress.model import Attempt, ExerciseProgress, now
+from grader_cli.progress.model import FORMAT, Attempt, ExerciseProgress, Progress, now
 from grader_cli.progress.store import editing
 from grader_cli.record import ExerciseResult, Record
 
 
-def record_results(workspace: Path, record: Record) -> None:
-    """Store the exercises of `record`, and leave the others as they were."""
+@contextmanager
+def _saving(workspace: Path) -> Iterator[Progress]:
+    """Like `editing`, but if the store cannot be opened the caller gets a blank one."""
+    opened = False
     try:
         with editing(workspace) as progress:
-            for module in record.modules:
-                stored = progress.exercises.setdefault(module.id, {})
-                for result in module.exercises:
-                    stored[result.name] = _updated(stored.get(result.name), result)
+            opened = True
+            yield progress
     except GradeError as error:
-        _warn(error)
+        print(f"Warning: progress was not saved. {error}", file=sys.stderr)
+    if not opened:
+        yield Progress(FORMAT)
+
+
+def record_results(workspace: Path, record: Record) -> None:
+    """Store the exercises of `record`, and leave the others as they were."""
+    with _saving(workspace) as progress:
+        for module in record.modules:
+            stored = progress.exercises.setdefault(module.id, {})
+            for result in module.exercises:
+                stored[result.name] = _updated(stored.get(result.name), result)
 
 
 def _updated(before: ExerciseProgress | None, result: ExerciseResult) -> ExerciseProgress:
@@ -37,13 +51,28 @@ def _updated(before: ExerciseProgress | None, result: ExerciseResult) -> Exercis
 
 def record_attempts(workspace: Path, attempts: Mapping[tuple[str, str], Attempt]) -> None:
     """Store answers, keyed by module id and question id."""
-    try:
-        with editing(workspace) as progress:
-            for (module, question), attempt in attempts.items():
-                progress.questions.setdefault(module, {}).setdefault(question, []).append(attempt)
-    except GradeError as error:
-        _warn(error)
+    with _saving(workspace) as progress:
+        for (module, question), attempt in attempts.items():
+            progress.questions.setdefault(module, {}).setdefault(question, []).append(attempt)
 
 
-def _warn(error: GradeError) -> None:
-    print(f"Warning: progress was not saved. {error}", file=sys.stderr)
+def record_hint(workspace: Path, module: str, exercise: str, available: int) -> int:
+    """Note that one more hint is shown, and give the number shown so far."""
+    with _saving(workspace) as progress:
+        shown = progress.hints.setdefault(module, {})
+        shown[exercise] = min(shown.get(exercise, 0) + 1, available)
+    return shown[exercise]
+
+
+def record_lab(workspace: Path, name: str) -> None:
+    with _saving(workspace) as progress:
+        progress.labs[name] = now()
+
+
+def record_reset(workspace: Path, module: str) -> None:
+    """Note that a module is all to do again."""
+    with _saving(workspace) as progress:
+        progress.hints.pop(module, None)
+        stored = progress.exercises.get(module, {})
+        for name, before in stored.items():
+            stored[name] = replace(before, at=now(), status="todo", score=0, diagnosis=None)

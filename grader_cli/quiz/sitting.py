@@ -16,7 +16,7 @@ from grader_cli.quiz.schema import Numeric, Shape
 from grader_cli.quiz.screen import Screen
 from grader_cli.quiz.typed_prompts import ask_by_line
 from grader_cli.quiz.wording import wording_for
-from grader_cli.rendering.shell import command_line
+from grader_cli.shell import command_line
 
 
 @dataclass

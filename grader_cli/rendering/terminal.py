@@ -1,14 +1,13 @@
 """The terminal report: a line for each exercise, a few for each failure, then the next step."""
 
-import os
 import textwrap
-from collections.abc import Callable
 from pathlib import Path
 
 from rich.console import Console
 from rich.text import Text
 
 from grader_cli.record import Diagnosis, ExerciseResult, ModuleResult, Record
+from grader_cli.shell import shortest
 
 MAX_FAILURE_LINES = 10
 MAX_WIDTH = 110
@@ -26,7 +25,7 @@ class TerminalReport:
 
     def module(self, result: ModuleResult) -> None:
         self._print(Text(f"{result.id}: {result.title}", "bold"))
-        self._print(Text(_shortest(Path(result.file)), "dim"))
+        self._print(Text(shortest(Path(result.file)), "dim"))
         shown: list[Diagnosis] = []
         for exercise in result.exercises:
             self._print(_headline(exercise))
@@ -40,21 +39,16 @@ class TerminalReport:
             self._print(Text(f"Score: {result.score}/{result.max_score}", style))
         self._print(Text())
 
-    def summary(self, record: Record, command_for: Callable[[str], str], onward: str) -> None:
-        """End on what to do next. `onward` is the advice for when all that was graded passes."""
+    def total(self, record: Record) -> None:
         if len(record.modules) > 1:
             score = sum(module.score for module in record.modules)
             total = sum(module.max_score for module in record.modules)
             self._print(Text(f"Total: {score}/{total}", "bold"))
-        for module in record.modules:
-            for exercise in module.exercises:
-                alone = len(module.exercises) == 1
-                if exercise.status != "passed" and (alone or not exercise.stretch):
-                    self._next(f"{_task(module, exercise)}, then run: {command_for(module.id)}")
-                    return
-        self._next(onward)
 
-    def _next(self, step: str) -> None:
+    def busy(self, doing: str) -> None:
+        self._print(Text(doing, "dim"))
+
+    def next_step(self, step: str) -> None:
         # Left to the terminal to wrap, so that the command can be copied in one piece.
         self._print(Text.assemble(("Next: ", "bold cyan"), step))
 
@@ -105,19 +99,3 @@ def _rows(diagnosis: Diagnosis) -> dict[str, str]:
         label: "".join(char if char.isprintable() else "?" for char in text)
         for label, text in rows.items()
     }
-
-
-def _task(module: ModuleResult, exercise: ExerciseResult) -> str:
-    file = _shortest(Path(module.file))
-    if exercise.diagnosis is None:
-        return f"write {exercise.name} in {file}"
-    if not exercise.checks:
-        return f"fix {file}"
-    return f"fix {exercise.diagnosis.fix_first or exercise.name} in {file}"
-
-
-def _shortest(path: Path) -> str:
-    try:
-        return min(os.path.relpath(path), str(path), key=len)
-    except ValueError:  # another drive
-        return str(path)

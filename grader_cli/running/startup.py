@@ -29,3 +29,4 @@ def import_torch(preload: Iterable[str] = ()) -> None:
         except ImportError as error:
             raise CourseError(f"The course preloads {name}, which fails: {error}") from error
     gc.freeze()  # a collection would otherwise touch, and so copy, every page shared with a worker
+    gc.set_threshold(50_000)

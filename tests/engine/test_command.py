@@ -123,7 +123,7 @@ def test_a_wrong_call_says_what_to_do(run_grade, args, words):
 def test_init_never_overwrites(grade, write, work):
     mine = write("# mine").read_bytes()
     done = grade("init", work)
-    assert "kept" in done.stdout
+    assert "Kept 1" in done.stdout
     assert (work / "module1_basics.py").read_bytes() == mine
     assert "TODO" in (work / "module2_norms.py").read_text()
 

@@ -1,0 +1,31 @@
+"""`grade reset`: start a module again."""
+
+from pathlib import Path
+
+import click
+
+from grader_cli.commands.options import course_option, dir_option
+
+
+@click.command()
+@click.argument("name", metavar="MODULE")
+@click.option("--yes", is_flag=True, help="Do not ask first.")
+@dir_option
+@course_option
+def reset(name: str, yes: bool, folder: Path | None, course_root: Path | None) -> None:
+    """Put a module's stub back, keeping a copy of your work."""
+    from grader_cli.course import load_course
+    from grader_cli.progress import record_reset
+    from grader_cli.shell import shortest
+    from grader_cli.workspace import require_workspace, reset_module
+
+    course = load_course(course_root)
+    module = course.module(name)
+    workspace = require_workspace(course, folder)
+    file = shortest(workspace / module.file_name)
+    if not yes:
+        click.confirm(f"Replace {file} with its stub? A copy is kept.", abort=True)
+    if backup := reset_module(course, module, workspace):
+        click.echo(f"Your work is kept in {shortest(backup)}.")
+    record_reset(workspace, module.id)
+    click.echo(f"{file} is a fresh stub.")

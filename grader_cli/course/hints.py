@@ -1,0 +1,21 @@
+"""A module's hints, graders/MODULE/hints.toml: for each exercise, steps from idea to plan."""
+
+from typing import Annotated
+
+from msgspec import Meta
+
+from grader_cli.course.files import read_toml
+from grader_cli.course.manifest import Course, Module
+from grader_cli.errors import CourseError, did_you_mean
+
+Steps = Annotated[list[Annotated[str, Meta(min_length=1)]], Meta(min_length=1)]
+
+
+def load_hints(course: Course, module: Module) -> dict[str, list[str]]:
+    path = course.graders_folder(module) / "hints.toml"
+    hints = read_toml(path, dict[str, Steps]) if path.exists() else {}
+    for name in hints:
+        if name not in module.exercise_names:
+            guess = did_you_mean(name, module.exercise_names)
+            raise CourseError(f"{path}: {module.id} has no exercise {name}.{guess}")
+    return hints
