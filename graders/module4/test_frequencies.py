@@ -99,9 +99,10 @@ class TestYarnFrequencies(Repeatable):
         ("head_dim", "factor", "length"),
         [(8, 4.0, 4096), (16, 2.5, 1024), (64, 4, 2048), (128, 40.0, 4096), (256, 1.5, 8192)],
     )
-    def test_keeps_fast_pairs_slows_slow_ones_and_blends_between(
+    def test_blends_along_the_ramp(
         self, learner: Learner, head_dim: int, factor: float, length: int
     ) -> None:
+        """keeps the fast pairs, divides the slow ones by the factor, and blends between"""
         learner.agrees(relative(head_dim, factor, length))
 
     @pytest.mark.parametrize(("head_dim", "base"), [(8, 1000.0), (32, 500_000.0)])

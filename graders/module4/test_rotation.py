@@ -64,9 +64,8 @@ class TestApplyRope(TensorRules):
 
     @pytest.mark.parametrize("layout", LAYOUTS)
     @pytest.mark.parametrize("positions", [[7], [4, 0, 9, 4], [-3, 2, -1]])
-    def test_takes_positions_in_any_order_repeated_or_negative(
-        self, learner: Learner, layout: str, positions: list[int]
-    ) -> None:
+    def test_takes_any_positions(self, learner: Learner, layout: str, positions: list[int]) -> None:
+        """takes positions in any order, repeated or negative"""
         learner.agrees(rotate(unit(2, len(positions), 6), positions, layout=layout))
 
     def test_has_no_largest_position(self, learner: Learner) -> None:
@@ -157,10 +156,21 @@ class TestRotaryEmbedding(TensorRules):
     ) -> None:
         learner.agrees(learner.build(6, base, layout)(*unit(2, 1, 1, 5, 6)).within(tolerance(4)))
 
-    @pytest.mark.parametrize(("offset", "length"), [(0, 130), (2999, 2), (99_998, 3)])
-    def test_has_no_length_limit(self, learner: Learner, offset: int, length: int) -> None:
+    @pytest.mark.parametrize(("offset", "length"), [(0, 130), (2999, 2)])
+    def test_takes_long_sequences_and_late_tokens(
+        self, learner: Learner, offset: int, length: int
+    ) -> None:
         call = learner.build(4)(*unit(2, 1, 1, length, 4), offset)
         learner.agrees(call.within(tolerance(offset + length)))
+
+    def test_has_no_length_limit(self, learner: Learner) -> None:
+        module = learner.build(4)
+        learner.agrees(module(*unit(2, 1, 1, 3, 4), 99_998).within(tolerance(100_000)))
+        # A table that grows on demand is likeliest to slip at a power of two. This comes second
+        # so that tables of any fixed length fail alike, and one known mistake names them all.
+        spans = [(offset, 1) for offset in [0, 1, 2, 3, *(2**power for power in range(2, 13))]]
+        call = module(*unit(2, 1, 1, 1, 4), spans).via(one_after_another)
+        learner.agrees(call.within(tolerance(4096)))
 
     @pytest.mark.parametrize(
         "spans",

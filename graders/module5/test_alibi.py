@@ -101,6 +101,9 @@ class TestAlibiAttention(TensorRules):
     ) -> None:
         learner.agrees(Call(*qkv(*sizes), causal))
 
+    def test_lets_a_single_query_see_every_key(self, learner: Learner) -> None:
+        learner.agrees(Call(column(0), column(1, 1), column(0, 8), causal=True))
+
     @pytest.mark.parametrize("causal", [False, True])
     @pytest.mark.parametrize(("q_len", "k_len"), [(1, 4), (2, 5), (3, 4)])
     def test_puts_the_queries_at_the_last_positions(
