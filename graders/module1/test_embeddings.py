@@ -39,7 +39,8 @@ class TestEmbeddingLookup(TensorRules):
     def test_reaches_the_last_row(self, learner: Learner, vocab: int, width: int) -> None:
         learner.agrees(Call(randn(vocab, width), tensor([[vocab - 1, vocab // 2]] * 2)))
 
-    def test_takes_a_single_id_with_no_axes(self, learner: Learner) -> None:
+    def test_treats_a_single_id_like_any_other(self, learner: Learner) -> None:
+        """treats a 0-dim id like any other"""
         weight = randn(6, 4)
         single = Call(weight, tensor(2))
         agrees_at_edge(learner, single, Call(weight, tensor([[2, 1]])), "token_ids is 0-dim")
@@ -205,6 +206,14 @@ class TestNearestTokens(Float64, NonContiguous, Repeatable):
     def test_tells_close_cosines_apart(self, learner: Learner) -> None:
         weight = table_around(5, torch.linspace(0.989, 0.999, 11), torch.linspace(1, 2, 12))
         learner.agrees(Call(weight, 5, 8))
+
+    def test_keeps_the_order_in_a_large_table(self, learner: Learner) -> None:
+        # A partial sort, such as NumPy's argpartition, happens to sort small arrays fully.
+        weight = table_around(300, torch.linspace(-0.9, 0.9, 399), torch.linspace(1, 2, 400), 3)
+        call = Call(weight, 300, 280)
+        # Not `agrees`: so long a wrong ranking varies with rounding, and would match no mistake.
+        is_right = torch.equal(learner.observe(call), learner.reference(call))
+        assert is_right, "In a large table, it does not give the k nearest ids, nearest first."
 
     def test_gives_one_id_as_a_tensor_of_length_1(self, learner: Learner) -> None:
         learner.agrees(Call(tensor([[0.0, 1], [2, 0], [2, 1]]), 1, 1))
