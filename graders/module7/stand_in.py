@@ -15,7 +15,7 @@ from torch import Tensor, nn
 from grader_cli.checks import CheckFailed, Learner, Model
 
 SRC_VOCAB, TGT_VOCAB, WIDTH, DEPTH = 8, 7, 6, 2
-MAX_LEN = 40
+TRANSFORMER_SIZES = SRC_VOCAB, TGT_VOCAB, WIDTH, 2, DEPTH, 5, 40  # with heads, d_ff and max_len
 # How code fails when it counts on an attribute, an option or the type of its own Transformer.
 SIGNS_OF_RELIANCE = {"AttributeError", "AssertionError", "TypeError"}
 
@@ -143,8 +143,7 @@ def stand_in(seed: int, scale: float = 1.0, dropout: float = 0.0) -> Blueprint:
 
 
 def own_transformer(learner: Learner, seed: int, scale: float = 1.0, dropout: float = 0.0) -> Model:
-    sizes = SRC_VOCAB, TGT_VOCAB, WIDTH, 2, DEPTH, 5, MAX_LEN
-    model = learner.build_other("Transformer", *sizes, dropout)
+    model = learner.build_other("Transformer", *TRANSFORMER_SIZES, dropout)
     return model.with_weights(drawn_like(model.weights, seed, scale))
 
 

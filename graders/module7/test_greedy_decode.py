@@ -24,19 +24,20 @@ UNPADDED = tensor([[3, 5, 2, 6], [7, 1, 4, 4], [2, 2, 6, 1]])
 PADDED = tensor([[3, 5, 2, 0, 0], [7, 0, 4, 0, 1], [0, 0, 0, 6, 5], [4, 0, 0, 0, 0]])
 PADDED_WITH_3 = tensor([[0, 5, 0, 3, 3], [7, 0, 3, 3, 3], [3, 3, 0, 6, 0], [0, 0, 0, 0, 3]])
 
-# tests/course/test_module7_cases.py verifies what these are chosen for.
+# Each seed gives varied tokens and clear winners, on the stand-in and on a Transformer alike.
+# tests/course/oracles/test_module7.py checks the margins.
 CASES = {
-    "short": Case(0, tensor([[3, 5, 2]]), 1, 4),
-    "batch": Case(0, UNPADDED, 1, 6),
-    "other start": Case(0, UNPADDED, 5, 5),
+    "short": Case(76, tensor([[3, 5, 2]]), 1, 4),
+    "batch": Case(5, UNPADDED, 1, 6),
+    "other start": Case(9, UNPADDED, 5, 5),
     "one step": Case(0, UNPADDED, 2, 1),
     "one token": Case(0, tensor([[4]]), 1, 1),
-    "long": Case(0, tensor([[6, 2]]), 1, 24),
-    "padded": Case(0, PADDED, 1, 6),
-    "all sizes equal": Case(0, PADDED[:, 1:].flip(1), 2, 4),
-    "other padding": Case(0, PADDED_WITH_3, 1, 6, pad_id=3),
-    "generates padding": Case(0, UNPADDED, 2, 8),
-    "starts with padding": Case(0, UNPADDED, 0, 6),
+    "long": Case(8, tensor([[6, 2]]), 1, 24),
+    "padded": Case(3, PADDED, 1, 6),
+    "all sizes equal": Case(1, PADDED[:, 1:].flip(1), 2, 4),
+    "other padding": Case(1, PADDED_WITH_3, 1, 6, pad_id=3),
+    "generates padding": Case(40, UNPADDED, 2, 8),
+    "starts with padding": Case(2, UNPADDED, 0, 6),
 }
 
 
