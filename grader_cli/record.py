@@ -24,6 +24,12 @@ class Location(Struct, frozen=True):
     file: str
     line: int
     code: str = ""
+    cell: int | None = None  # in a notebook, which counts lines from the top of each cell
+
+    @property
+    def place(self) -> str:
+        cell = f", cell {self.cell}" if self.cell else ""
+        return f"{self.file}{cell}, line {self.line}"
 
 
 class Diagnosis(Struct, frozen=True):

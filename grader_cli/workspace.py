@@ -17,9 +17,10 @@ def find_workspace(course: Course, given: Path | None = None) -> Path | None:
     if given and not given.is_dir():
         raise GradeError(f"{given} is not a folder.")
     starts = [given.resolve()] if given else [Path.cwd(), *Path.cwd().parents]
+    names = [name for module in course.modules for name in module.work_names]
     for start in starts:
         for folder in (start, start / "exercises"):
-            if any((folder / module.file_name).exists() for module in course.modules):
+            if any((folder / name).exists() for name in names):
                 return folder
     return given.resolve() if given else None
 
@@ -34,6 +35,30 @@ def require_workspace(course: Course, given: Path | None = None) -> Path:
     return folder
 
 
+def work_file(course: Course, module: Module, folder: Path) -> Path:
+    """Choose what to grade: the .py file, or a notebook if that is absent or still the stub."""
+    script, *notebooks = (folder / name for name in module.work_names)
+    notebook = next((path for path in notebooks if path.is_file()), None)
+    if notebook and (not script.is_file() or _is_stub(course, module, script)):
+        return notebook
+    return script
+
+
+def _is_stub(course: Course, module: Module, path: Path) -> bool:
+    import ast
+
+    from grader_cli.course.outline import adds_nothing
+    from grader_cli.course.stubs import stub
+
+    fresh = stub(course, module)
+    try:
+        # The size keeps the parser, which is not confined here, away from anything outlandish.
+        is_small = path.stat().st_size < 4 * len(fresh.encode())
+        return is_small and adds_nothing(ast.parse(path.read_bytes()), ast.parse(fresh))
+    except (OSError, SyntaxError, ValueError, RecursionError, MemoryError):
+        return False
+
+
 def last_saved(course: Course, modules: list[Module], folder: Path) -> Module:
     """Find the module that was worked on last, or give the first if all are still stubs."""
     from grader_cli.course.stubs import stub
@@ -41,7 +66,7 @@ def last_saved(course: Course, modules: list[Module], folder: Path) -> Module:
     times = {
         module: path.stat().st_mtime
         for module in modules
-        if (path := folder / module.file_name).is_file()
+        if (path := work_file(course, module, folder)).is_file()
         and path.read_bytes() != stub(course, module).encode()
     }
     return max(times, key=times.__getitem__, default=modules[0])

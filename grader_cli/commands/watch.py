@@ -53,7 +53,7 @@ def watch(name: str | None, folder: Path | None, own: bool, course_root: Path | 
                     click.echo(WAITING)
                     record_results(workspace, record)
                     judge.kit(module).warm_up()
-                saved = [Path(file).stem for file in saves.wait()]
-                by_name = {each.import_name: each for each in modules}
+                saved = saves.wait()
+                by_name = {file: each for each in modules for file in each.work_names}
                 module = next((by_name[s] for s in reversed(saved) if s in by_name), module)
                 report.busy(f"Grading {module.id}...")

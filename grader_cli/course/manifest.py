@@ -61,6 +61,11 @@ class Module(Struct, frozen=True, forbid_unknown_fields=True):
         return f"{self.import_name}.py"
 
     @property
+    def work_names(self) -> tuple[str, ...]:
+        """The names that a learner's work may have: the file, then the notebooks."""
+        return self.file_name, f"{self.import_name}.ipynb", f"{self.id}.ipynb"
+
+    @property
     def exercise_names(self) -> list[str]:
         return [exercise.name for exercise in self.exercises]
 
@@ -105,7 +110,7 @@ class Course:
                 module.id.removeprefix("module"),
                 module.name,
                 module.import_name,
-                module.file_name,
+                *module.work_names,
             )
         }
         if found := spellings.get(Path(name).name.lower()):

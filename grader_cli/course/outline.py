@@ -33,6 +33,11 @@ def is_untouched(definition: Definition, stub: Definition) -> bool:
     return _statements(definition) <= _statements(stub)
 
 
+def adds_nothing(tree: ast.Module, stub: ast.Module) -> bool:
+    """Whether a whole file holds no statement that its stub lacks."""
+    return _statements(tree) <= _statements(stub)
+
+
 def is_docstring(node: ast.AST) -> bool:
     return isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant)
 
@@ -47,7 +52,7 @@ def _walk_code(node: ast.AST) -> Iterator[ast.AST]:
         pending += (child for child in ast.iter_child_nodes(node) if child is not annotation)
 
 
-def _statements(definition: Definition) -> set[str]:
+def _statements(definition: Definition | ast.Module) -> set[str]:
     found: set[str] = set()
     for node in definition.body:
         if isinstance(node, Definition):

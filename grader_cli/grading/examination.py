@@ -7,10 +7,11 @@ from grader_cli.checks.runner import CheckRun
 from grader_cli.course import Exercise
 from grader_cli.grading.kit import ModuleKit
 from grader_cli.record import CheckResult, Diagnosis, ExerciseResult, Status
-from grader_cli.running.messages import LearnerCode, Loaded, Stopped
+from grader_cli.running.messages import LearnerCode, Loaded, Raised, Stopped
 from grader_cli.running.wire import printable
 
 WHILE_IMPORTING = "This happens as the file is imported, so none of its exercises can run."
+IN_ITS_CELL = "This happens as its cell is run, so the exercise is never defined."
 
 
 class Examination:
@@ -32,6 +33,8 @@ class Examination:
         loaded = self._begin()
         if loaded is None:
             return _result(exercise, "failed", [], self.obstacle)
+        if raised := loaded.lost.get(exercise.name):
+            return _result(exercise, "failed", [], _failure_to_load(raised, IN_ITS_CELL))
         checks = self.kit.checks[exercise.name]
         bans = self.kit.course.bans(self.kit.module, exercise)
         runs: list[CheckRun] = []
@@ -60,17 +63,11 @@ class Examination:
                 "symptom", stop.id, stop.message, WHILE_IMPORTING, location=stop.location
             )
             return None
-        if loaded.raised:
-            failure = failure_from_exception(loaded.raised)
-            self.obstacle = Diagnosis(
-                "mistake" if failure.certain else "symptom",
-                failure.id,
-                printable(failure.message),
-                WHILE_IMPORTING,
-                location=failure.location,
-            )
-            return None
-        return loaded
+        if loaded.unreadable:
+            self.obstacle = Diagnosis("mistake", "bad-notebook", printable(loaded.unreadable))
+        elif loaded.raised:
+            self.obstacle = _failure_to_load(loaded.raised, WHILE_IMPORTING)
+        return None if self.obstacle else loaded
 
     def _diagnose(self, exercise: Exercise, runs: list[CheckRun], loaded: Loaded) -> Diagnosis:
         from grader_cli.diagnosis.diagnose import diagnose
@@ -85,6 +82,17 @@ class Examination:
             advice = f"Your code replaces {printable(replaced[0], 60)}. That cannot change a grade."
             diagnosis = replace(diagnosis, advice=advice)
         return diagnosis
+
+
+def _failure_to_load(raised: Raised, advice: str) -> Diagnosis:
+    failure = failure_from_exception(raised)
+    return Diagnosis(
+        "mistake" if failure.certain else "symptom",
+        failure.id,
+        printable(failure.message),
+        advice,
+        location=failure.location,
+    )
 
 
 def _verdicts(runs: list[CheckRun], not_run: list[str]) -> list[CheckResult]:

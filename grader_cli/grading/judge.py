@@ -6,15 +6,17 @@ from contextlib import closing
 from pathlib import Path
 
 from grader_cli.course import Course, Module
+from grader_cli.course.stubs import stub
 from grader_cli.errors import nearest
 from grader_cli.grading.examination import Examination
 from grader_cli.grading.kit import ModuleKit
 from grader_cli.record import Diagnosis, ModuleResult
 from grader_cli.running.host import Host
 from grader_cli.running.launchers import Launcher
-from grader_cli.running.messages import LearnerCode, Provided, Submission
+from grader_cli.running.messages import LearnerCode, Notebook, Provided, Submission
 from grader_cli.running.remote import RemoteCode
 from grader_cli.running.wire import printable
+from grader_cli.workspace import work_file
 
 
 class Judge:
@@ -32,18 +34,13 @@ class Judge:
     def grade(
         self, module: Module, folder: Path, only: Collection[str] = (), own: bool = False
     ) -> ModuleResult:
-        """Grade a module's file in `folder`. With `own`, its imports are the learner's too."""
+        """Grade a module's file or notebook. With `own`, its imports are the learner's too."""
         kit = self.kit(module)
         folder = folder.resolve()
-        path = folder / module.file_name
-        exercises = [each for each in module.exercises if not only or each.name in only]
+        path = work_file(self.course, module, folder)
         with closing(self.open_code(kit, folder, own)) as code:
             examination = Examination(kit, code, None if path.is_file() else _missing_file(path))
-            results = [examination.result(exercise) for exercise in exercises]
-        core = [result for result in results if not result.stretch]
-        score = sum(result.score for result in core)
-        max_score = sum(result.max_score for result in core)
-        return ModuleResult(module.id, module.title, str(path), score, max_score, results)
+            return module_result(examination, str(path), only)
 
     def open_code(self, kit: ModuleKit, folder: Path, own: bool = False) -> LearnerCode:
         provided = {
@@ -51,10 +48,30 @@ class Judge:
             for earlier in (() if own else self.course.earlier(kit.module))
         }
         names = kit.module.exercise_names
-        submission = Submission(folder, kit.module.import_name, names, kit.stub, provided)
+        notebooks = {
+            module.import_name: Notebook(path, self._stub(module))
+            for module in (*self.course.earlier(kit.module), kit.module)
+            if (path := work_file(self.course, module, folder)).suffix == ".ipynb"
+        }
+        submission = Submission(
+            folder, kit.module.import_name, names, kit.stub, provided, notebooks
+        )
         if self.launcher is None:
             return Host(submission, passed_on=(KeyboardInterrupt, BdbQuit))
         return RemoteCode(self.launcher, self.course, submission)
+
+    def _stub(self, module: Module) -> str:
+        return self.kits[module.id].stub if module.id in self.kits else stub(self.course, module)
+
+
+def module_result(examination: Examination, file: str, only: Collection[str] = ()) -> ModuleResult:
+    module = examination.kit.module
+    exercises = [each for each in module.exercises if not only or each.name in only]
+    results = [examination.result(exercise) for exercise in exercises]
+    core = [result for result in results if not result.stretch]
+    score = sum(result.score for result in core)
+    max_score = sum(result.max_score for result in core)
+    return ModuleResult(module.id, module.title, file, score, max_score, results)
 
 
 def _missing_file(path: Path) -> Diagnosis:
@@ -63,7 +80,8 @@ def _missing_file(path: Path) -> Diagnosis:
     prefix = path.name.partition("_")[0].lower()
     others = [file.name for file in path.parent.glob("*") if file.name.lower().startswith(prefix)]
     if guess := nearest(path.name, others):
-        advice = f"If {printable(guess)} is your work, rename it."
+        name = path.with_suffix(".ipynb" if guess.lower().endswith(".ipynb") else ".py").name
+        advice = f"If {printable(guess)} is your work, rename it to {name}."
     else:
         advice = "`grade init` with this folder adds the missing stubs and overwrites nothing."
     return Diagnosis("mistake", "missing-file", message, advice)

@@ -89,7 +89,7 @@ def _rows(diagnosis: Diagnosis) -> dict[str, str]:
     rows = {"Check": diagnosis.check}
     rows["Cause" if diagnosis.kind == "mistake" else "Symptom"] = diagnosis.message
     if at := diagnosis.location:
-        rows["At"] = f"{at.file}, line {at.line}" + (f": {at.code}" if at.code else "")
+        rows["At"] = at.place + (f": {at.code}" if at.code else "")
     if seen := diagnosis.evidence:
         rows |= {"Shapes": seen.shapes, "Input": seen.input}
         rows |= {"Expected": seen.expected, "Got": seen.got}

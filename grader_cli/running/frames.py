@@ -19,6 +19,18 @@ from grader_cli.running.wire import printable
 ENGINE = Path(__file__).parents[1]
 RAISE = dis.opmap["RAISE_VARARGS"]
 MAX_SHAPES = 4
+CELL_FILE = re.compile(r"(.*\.ipynb):(\d{1,9})")
+
+
+def cell_file(notebook: Path, number: int) -> str:
+    """Give the file name that a cell's code is compiled under."""
+    return f"{notebook}:{number}"
+
+
+def location_in(file: str, line: int, code: str = "") -> Location:
+    if cell := CELL_FILE.fullmatch(file):
+        return Location(printable(cell[1]), line, code, int(cell[2]))
+    return Location(printable(file), line, code)
 
 
 class OwnCode:
@@ -36,7 +48,7 @@ class OwnCode:
         if "site-packages" in inside.parts or not line:
             return None
         code = printable(linecache.getline(file, line), 200)
-        return Location(printable(inside.as_posix()), line, code)
+        return location_in(inside.as_posix(), line, code)
 
     def current_line(self) -> Location | None:
         for frame, line in traceback.walk_stack(sys._getframe()):

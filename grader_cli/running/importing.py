@@ -5,6 +5,7 @@ import __future__
 import ast
 import errno
 import sys
+from collections.abc import Callable
 from contextlib import suppress
 from functools import cache
 from importlib.abc import Loader, MetaPathFinder
@@ -14,6 +15,7 @@ from types import ModuleType
 from typing import Any
 
 from grader_cli.running.messages import Provided, Submission
+from grader_cli.running.notebooks import NotebookRun
 
 MAX_SOURCE_BYTES = 2**20
 
@@ -53,15 +55,25 @@ class SiblingImporter(MetaPathFinder, Loader):
     def __init__(self, submission: Submission) -> None:
         self.folder = submission.folder
         self.provided = submission.provided
+        self.notebooks = submission.notebooks
 
     def find_spec(self, name: str, path: Any = None, target: Any = None) -> ModuleSpec | None:
-        return ModuleSpec(name, self) if name in self.provided else None
+        return ModuleSpec(name, self) if name in self.provided or name in self.notebooks else None
 
     def exec_module(self, module: ModuleType) -> None:
-        _fill(module, self.provided[module.__name__], self.folder / f"{module.__name__}.py")
+        if provided := self.provided.get(module.__name__):
+            _fill(module, provided, self._run_own)
+        else:
+            self._run_own(module)
+
+    def _run_own(self, module: ModuleType) -> None:
+        if notebook := self.notebooks.get(module.__name__):
+            NotebookRun(notebook, module, (KeyboardInterrupt,)).run()
+        elif (path := self.folder / f"{module.__name__}.py").exists():
+            run_file(parse_file(path), path, module)
 
 
-def _fill(module: ModuleType, provided: Provided, own_file: Path) -> None:
+def _fill(module: ModuleType, provided: Provided, run_own: Callable[[ModuleType], None]) -> None:
     """Give a module the known-good exercises, and any other name from the learner's own file."""
     reference: dict[str, Any] = {"__name__": module.__name__}
     exec(compile(provided.source, f"<course {module.__name__}>", "exec"), reference)
@@ -71,8 +83,7 @@ def _fill(module: ModuleType, provided: Provided, own_file: Path) -> None:
     @cache
     def own_names() -> dict[str, Any]:
         own = ModuleType(module.__name__)
-        if own_file.exists():
-            run_file(parse_file(own_file), own_file, own)
+        run_own(own)
         vars(own).update(exercises)  # their helpers get the known-good code too
         return vars(own)
 
@@ -101,5 +112,5 @@ def uninstall(importer: SiblingImporter, submission: Submission) -> None:
     sys.meta_path.remove(importer)
     with suppress(ValueError):
         sys.path.remove(str(submission.folder))
-    for name in (submission.import_name, *submission.provided):
+    for name in (submission.import_name, *submission.provided, *submission.notebooks):
         sys.modules.pop(name, None)

@@ -1,6 +1,6 @@
 """The requests that the judge makes of the code under test, and the replies that it gets."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Annotated, Any, Protocol
 
@@ -19,6 +19,15 @@ class Provided:
 
 
 @dataclass(frozen=True)
+class Notebook:
+    """A notebook that stands for a module's file."""
+
+    path: Path
+    stub: str
+    definitions_only: bool = False  # leave out the demos, one of which never came to an end
+
+
+@dataclass(frozen=True)
 class Submission:
     """Which file to load, and what it may import. It never holds that file's solution."""
 
@@ -27,6 +36,7 @@ class Submission:
     exercises: list[str]
     stub: str
     provided: dict[str, Provided]
+    notebooks: dict[str, Notebook] = field(default_factory=dict)  # by import name
 
 
 @dataclass(frozen=True)
@@ -71,6 +81,8 @@ class Loaded(Struct, frozen=True):
     untouched: list[str] = []
     uses: dict[str, list[str]] = {}
     replaced: list[str] = []
+    lost: dict[str, Raised] = {}  # exercises that an error in a notebook's cell left undefined
+    unreadable: str = ""  # why the file is no notebook
 
 
 class BreachError(Exception):

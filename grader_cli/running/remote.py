@@ -1,5 +1,6 @@
 """The judge's side of a worker. Nothing that comes back from it is trusted."""
 
+import dataclasses
 import pickle
 import re
 import shutil
@@ -18,6 +19,7 @@ from grader_cli.errors import GradeError
 from grader_cli.record import Location
 from grader_cli.running import wire
 from grader_cli.running.confinement import Confinement
+from grader_cli.running.frames import location_in
 from grader_cli.running.launchers import Launcher
 from grader_cli.running.messages import Loaded, Outcome, Request, Stopped, Submission
 from grader_cli.running.watchdog import Watchdog
@@ -31,7 +33,8 @@ class RemoteCode:
     """A learner's module in a worker, which is replaced when an exercise has ruined it."""
 
     def __init__(self, launcher: Launcher, course: Course, submission: Submission) -> None:
-        self.start: Callable[[], _Worker] = lambda: _Worker(launcher, course, submission)
+        self.start: Callable[[], _Worker] = lambda: _Worker(launcher, course, self.submission)
+        self.submission = submission
         self.worker: _Worker | None = None
         self.loaded = Loaded()
         self.cannot_load: Stopped | None = None
@@ -46,10 +49,21 @@ class RemoteCode:
             try:
                 self.loaded = self.worker.ask(None, Loaded)
             except Stopped as stop:
+                if self._leave_out_demos():
+                    return self.begin_exercise()
                 self.cannot_load = stop
                 raise
         self.worker.watchdog.renew()
         return self.loaded
+
+    def _leave_out_demos(self) -> bool:
+        """Give a notebook a second try: a long experiment in a cell is no fault of an exercise."""
+        name, notebooks = self.submission.import_name, self.submission.notebooks
+        if name not in notebooks or notebooks[name].definitions_only:
+            return False
+        notebooks = notebooks | {name: dataclasses.replace(notebooks[name], definitions_only=True)}
+        self.submission = dataclasses.replace(self.submission, notebooks=notebooks)
+        return True
 
     def perform(self, request: Request) -> Outcome:
         assert self.worker is not None
@@ -58,6 +72,11 @@ class RemoteCode:
         # A forged message could hold anything that MessagePack can, at any depth.
         gradients = {key: wire.plain(value) for key, value in outcome.gradients.items()}
         return replace(outcome, value=wire.plain(outcome.value), gradients=gradients)
+
+    def confinement(self) -> list[str]:
+        """Name the kernel's layers that the worker applied before it read the learner's file."""
+        assert self.worker is not None
+        return self.worker.layers
 
     def close(self) -> None:
         if self.worker:
@@ -81,7 +100,7 @@ class _Worker:
         rules = Confinement(self.folder, self.scratch, (course.root, bundled_root()), limits)
         try:
             wire.send(self.process.requests, pickle.dumps((submission, rules)))
-            wire.receive(self.process.replies)
+            self.layers = wire.receive(self.process.replies).decode().split()
         except BaseException as error:
             self.close()
             if not isinstance(error, EOFError | OSError | wire.BadMessage):
@@ -145,5 +164,5 @@ class _Worker:
             # The dump escapes every character that is not ASCII.
             prefix = str(self.folder).encode("ascii", "backslashreplace").decode()
             if file.startswith(prefix) and "site-packages" not in file and "grader_cli" not in file:
-                return Location(wire.printable(file[len(prefix) + 1 :]), int(line))
+                return location_in(file[len(prefix) + 1 :], int(line))
         return None

@@ -1,0 +1,25 @@
+from pathlib import Path
+
+import pytest
+
+from grader_cli.course import load_course
+from grader_cli.grading.session import open_judge
+
+
+@pytest.fixture(scope="session")
+def small_course():
+    return load_course(Path(__file__).parents[1] / "engine" / "course")
+
+
+@pytest.fixture(scope="session")
+def small_judge(small_course):
+    with open_judge(small_course, small_course.modules) as judge:
+        yield judge
+
+
+@pytest.fixture
+def jupyter_home(tmp_path, monkeypatch):
+    """Keep Jupyter and IPython away from the user's own settings, kernels and history."""
+    for name in ("JUPYTER_CONFIG_DIR", "JUPYTER_DATA_DIR", "JUPYTER_RUNTIME_DIR", "IPYTHONDIR"):
+        monkeypatch.setenv(name, str(tmp_path / "home" / name))
+    monkeypatch.setenv("OMP_NUM_THREADS", "1")

@@ -1,0 +1,174 @@
+"""A notebook handed in instead of a module's file."""
+
+import json
+
+import nbformat
+import pytest
+
+from grader_cli.course.stubs import stub
+from grader_cli.running.ipynb import MAX_NOTEBOOK_BYTES
+from grader_cli.workspace import find_workspace, last_saved
+
+CENTRE = """def centre(x):
+    if x.ndim == 0:
+        raise ValueError("x has no axis")
+    return x - x.mean(-1, keepdim=True)"""
+OUTER = "def outer(a, b):\n    return a[:, None] * b"
+COVARIANCE = "def covariance(x):\n    return centre(x) @ centre(x).T / x.shape[-1]"
+CUBE = "def cube(x):\n    return torch.pow(x, 3)"
+BLANK_CUBE = "def cube(x):\n    # YOUR CODE HERE\n    raise NotImplementedError()"
+CELLS = ["import torch", CENTRE, OUTER, COVARIANCE, CUBE]
+ALL_PASS = dict.fromkeys(("centre", "outer", "covariance", "cube"), "passed")
+
+
+def notebook(*cells):
+    cells = [nbformat.v4.new_code_cell(c) if isinstance(c, str) else c for c in cells]
+    return nbformat.v4.new_notebook(cells=[nbformat.v4.new_markdown_cell("# Title"), *cells])
+
+
+@pytest.fixture
+def hand_in(small_course, small_judge, tmp_path):
+    def hand_in(content, name="module1_basics.ipynb", **options):
+        content = notebook(*content) if isinstance(content, list) else content
+        content = content if isinstance(content, bytes) else json.dumps(content).encode()
+        (tmp_path / name).write_bytes(content)
+        result = small_judge.grade(small_course.module(name), tmp_path, **options)
+        return {each.name: each for each in result.exercises}
+
+    return hand_in
+
+
+def statuses(results):
+    return {name: result.status for name, result in results.items()}
+
+
+def with_marks(cell, **marks):
+    cell.metadata["nbgrader"] = marks
+    return cell
+
+
+UNTIDY = {
+    "clean": CELLS,
+    "reversed": CELLS[::-1],
+    "imports deleted": CELLS[1:],
+    "duplicated": CELLS + CELLS,
+    "a blank copy on each side": [BLANK_CUBE, *CELLS, BLANK_CUBE],
+    "an old attempt above": ["def cube(x): return x", *CELLS],
+    "needs a later cell": [*CELLS[:4], "def cube(x, n=N): return x**n", "N = M + 1", "M = 2"],
+    "shell escapes": [
+        "!echo it's (\n%ls\nfiles = !ls \\\n  -l\nif True:\n    !ls\ntorch.pow?\nN=3",
+        *CELLS[:4],
+        "%time K = N\ndef cube(x): return x ** (K\n% 4)",
+    ],
+    "cell magics": [*CELLS[:4], f"%%time\n{CUBE}", "%%bash\ncube=1", "pip install torch"],
+    "indented": [*CELLS[:4], "  def cube(x):\r\n    display(x)\r\n    return x**3"],
+    "failing demos": ["1 / 0", "import no_such_package\n" + CUBE, *CELLS[:4], "exit()", "input()"],
+    "its own checks": [
+        "from grader_cli.notebook import check, quiz",
+        *CELLS,
+        "check(cube)\nquiz('module1')",
+        with_marks(nbformat.v4.new_code_cell("del cube"), grade=True),
+    ],
+    "an answer turned into text": [
+        *CELLS[:4],
+        with_marks(nbformat.v4.new_markdown_cell(CUBE), solution=True),
+    ],
+    "a demo that never ends": ["N = 3", *CELLS, "while True: cube(torch.ones(N))"],
+    "a demo that crashes": [*CELLS, "import os\nos.abort()"],
+}
+
+
+@pytest.mark.parametrize("cells", UNTIDY.values(), ids=UNTIDY)
+def test_untidy_cells_cost_nothing(hand_in, cells):
+    assert statuses(hand_in(cells)) == ALL_PASS
+
+
+def with_output(data):
+    stored = notebook(*CELLS)
+    stored.cells[1].outputs = [{"output_type": "display_data", "data": data}]
+    return stored
+
+
+FORMS = {
+    "nbformat 3": lambda: nbformat.writes(notebook(*CELLS), version=3).encode(),
+    "lines": lambda: nbformat.writes(notebook(*CELLS)).encode(),
+    "no metadata": lambda: {"cells": [{"cell_type": "code", "source": c} for c in CELLS]},
+    "BOM": lambda: json.dumps(notebook(*CELLS)).encode("utf-8-sig"),
+    "UTF-16": lambda: json.dumps(notebook(*CELLS)).encode("utf-16"),
+    "NaN": lambda: with_output({"application/json": float("nan")}),
+    "huge output": lambda: with_output({"image/png": "A" * 30_000_000}),
+}
+
+
+@pytest.mark.parametrize("form", FORMS.values(), ids=FORMS)
+def test_every_stored_form_is_read(hand_in, form):
+    assert statuses(hand_in(form())) == ALL_PASS
+
+
+@pytest.mark.parametrize(
+    ("cells", "id", "cell", "line"),
+    [
+        (["!ls\ndef outer(a, b):\n    return (a +"], "syntax-error", 6, 3),
+        (["@missing\n" + OUTER], "undefined-name", 6, 1),
+        (["def outer(a, b):\n    return 1 / 0"], "exception", 6, 2),
+        (["def outer(a, b):\n    import os\n    os.abort()"], "crash", 6, 3),
+        (["def outer(a, b): return helper(a, b)", "def helper(a b): ..."], "syntax-error", 7, 1),
+        (["def outer(a, b):\n    raise NotImplementedError", "def outer(:"], "syntax-error", 7, 1),
+    ],
+)
+def test_an_error_is_located_and_costs_one_exercise(hand_in, cells, id, cell, line):
+    results = hand_in(["import torch", CENTRE, COVARIANCE, CUBE, *cells])
+    assert statuses(results) == ALL_PASS | {"outer": "failed"}
+    diagnosis = results["outer"].diagnosis
+    assert diagnosis.id == id
+    assert diagnosis.location.place == f"module1_basics.ipynb, cell {cell}, line {line}"
+
+
+def test_deleted_blank_and_dependent_exercises(hand_in):
+    results = hand_in(["def centre(x:", COVARIANCE, BLANK_CUBE])
+    assert results["covariance"].diagnosis.fix_first == "centre"
+    assert results["outer"].diagnosis.id == "missing-definition"
+    assert results["cube"].status == "todo"
+
+
+@pytest.mark.parametrize(
+    ("content", "words"),
+    [
+        (lambda: b"", "not a valid notebook"),
+        (lambda: json.dumps(notebook(*CELLS)).encode()[:-40], "cut short"),
+        (lambda: b"[" * 100_000, "not a valid notebook"),
+        (lambda: b'{"cells": [\n<<<<<<< HEAD\n', "merge conflict"),
+        (lambda: b"{}", "no cells"),
+        (lambda: ["#" * 2**21], "limit of 1 MB"),
+        (lambda: b" " * (MAX_NOTEBOOK_BYTES + 1), "limit of 64 MB"),
+    ],
+)
+def test_an_unreadable_notebook_names_the_cause(hand_in, content, words):
+    diagnosis = hand_in(content())["cube"].diagnosis
+    assert diagnosis.id == "bad-notebook"
+    assert words in diagnosis.message
+
+
+def test_the_file_counts_once_it_is_no_longer_the_stub(hand_in, small_course, tmp_path):
+    module = small_course.modules[0]
+    script, fresh = tmp_path / module.file_name, stub(small_course, module)
+    script.write_bytes(fresh.replace("TODO", "to do").replace("\n", "\r\n").encode("utf-8-sig"))
+    assert statuses(hand_in(CELLS, "module1.ipynb")) == ALL_PASS
+    script.write_text(fresh + CUBE)
+    assert hand_in(CELLS, "module1.ipynb")["outer"].status == "todo"
+
+
+def test_a_folder_of_notebooks_is_a_workspace(small_course, tmp_path, monkeypatch):
+    (tmp_path / "module2.ipynb").write_text("{}")
+    monkeypatch.chdir(tmp_path)
+    assert find_workspace(small_course) == tmp_path
+    assert last_saved(small_course, list(small_course.modules), tmp_path).id == "module2"
+
+
+def test_an_earlier_notebook_is_imported_only_with_own(hand_in, small_course):
+    cells = [small_course.solution(small_course.modules[1])]
+    hand_in(["def centre(x): return x"])
+    assert hand_in(cells, "module2.ipynb")["Stack"].status == "passed"
+    assert hand_in(cells, "module2.ipynb", own=True)["Stack"].status == "failed"
+    hand_in(CELLS)
+    assert hand_in(cells, "module2.ipynb", own=True)["Stack"].status == "passed"
