@@ -9,6 +9,7 @@ import sysconfig
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -18,7 +19,7 @@ MB = 2**20
 ENGINE = Path(__file__).resolve().parents[1]
 SYSTEM_PATHS = (
     "/lib /lib64 /usr/lib /usr/lib64 /usr/share /etc/ld.so.cache /etc/localtime /dev/urandom "
-    "/proc/self /proc/cpuinfo /proc/meminfo /sys/devices/system/cpu"
+    "/proc/cpuinfo /proc/meminfo /sys/devices/system/cpu"
 )
 # Networking, new processes, reaching into others, and the changes to files that Landlock allows.
 REFUSED_CALLS = (
@@ -44,7 +45,11 @@ class Confinement:
 
 
 def load_libraries() -> None:
-    """Import Linux's confinement libraries ahead of time, where they work."""
+    """Do once, ahead of time, what each worker's confinement would have to do again."""
+    import resource  # noqa: F401
+
+    sysconfig.get_path("stdlib")
+    library_folders()
     with suppress(Exception):
         import py_landlock  # noqa: F401
     with suppress(Exception):
@@ -74,12 +79,29 @@ def close_the_answers(confinement: Confinement) -> None:
     sys.addaudithook(audit)
 
 
-def confine_with_kernel(confinement: Confinement) -> None:
-    """Apply each of Linux's layers that this kernel and its libraries offer."""
+def confine_with_kernel(confinement: Confinement) -> list[str]:
+    """Apply each of Linux's layers that this kernel and its libraries offer, and name those."""
     _limit_resources(confinement.limits)
     _drop_capabilities()
-    _limit_files(confinement)
-    _limit_system_calls()
+    applied = {
+        "rlimits": True,
+        "landlock": _limit_files(confinement),
+        "seccomp": _limit_system_calls(),
+    }
+    return [layer for layer, in_force in applied.items() if in_force]
+
+
+def library_folders() -> set[Path]:
+    """Give the places that every worker may read, but for any course inside them."""
+    return set(_library_folders(tuple(sys.path)))
+
+
+@cache
+def _library_folders(import_path: tuple[str, ...]) -> set[Path]:
+    roots = {Path(entry).resolve() for entry in import_path if entry} | {ENGINE}
+    roots |= {Path(prefix, "lib").resolve() for prefix in (sys.prefix, sys.base_prefix)}
+    roots |= {Path(path).resolve() for path in SYSTEM_PATHS.split()}
+    return {root for root in roots if os.access(root, os.R_OK)}
 
 
 def _limit_resources(limits: Limits) -> None:
@@ -101,20 +123,19 @@ def _drop_capabilities() -> None:
     ctypes.CDLL(None).capset(header, (ctypes.c_uint32 * 6)())
 
 
-def _limit_files(confinement: Confinement) -> None:
+def _limit_files(confinement: Confinement) -> bool:
     try:
         from py_landlock import AccessFs, Landlock, get_abi_version
 
         get_abi_version()
     except Exception:
-        return  # no Landlock in this kernel
+        return False  # no Landlock in this kernel
     imported_from = [Path(entry).resolve() for entry in sys.path if entry]
     closed = {*confinement.courses, *(entry / "grader_cli/_course" for entry in imported_from)}
     closed.add(Path(sysconfig.get_path("stdlib")).resolve() / "site-packages/grader_cli/_course")
-    roots = {*imported_from, ENGINE, confinement.readable}
-    roots |= {Path(prefix, "lib").resolve() for prefix in (sys.prefix, sys.base_prefix)}
-    roots |= {Path(path).resolve() for path in SYSTEM_PATHS.split()}
-    roots = {root for root in roots if os.access(root, os.R_OK)}
+    closed = {path for path in closed if path.exists()}
+    own = (confinement.readable, Path("/proc/self").resolve())
+    roots = library_folders() | {root for root in own if os.access(root, os.R_OK)}
     rules = Landlock(strict=False)
     rules.add_path_rule(*(root for root in roots if root.is_dir()), access=AccessFs.READ_DIR)
     files = [path for root in roots for path in _all_but(closed, root)]
@@ -124,11 +145,12 @@ def _limit_files(confinement: Confinement) -> None:
     rules.add_path_rule(os.devnull, access=AccessFs.READ_FILE | AccessFs.WRITE_FILE)
     rules.allow_read_write(confinement.scratch)
     rules.apply()
+    return True
 
 
 def _all_but(closed: set[Path], root: Path) -> Iterator[Path]:
     """Cover `root` with paths that hold nothing closed. Landlock can allow, but never deny."""
-    inside = [path for path in closed if path.is_relative_to(root) and path.exists()]
+    inside = [path for path in closed if path.parts[: len(root.parts)] == root.parts]
     if not inside:
         yield root
     elif root not in inside:
@@ -140,11 +162,11 @@ def _all_but(closed: set[Path], root: Path) -> Iterator[Path]:
                 yield Path(entry)
 
 
-def _limit_system_calls() -> None:
+def _limit_system_calls() -> bool:
     try:
         import pyseccomp as seccomp
     except Exception:
-        return  # no libseccomp on this system
+        return False  # no libseccomp on this system
     refuse = seccomp.ERRNO(errno.EPERM)
     rules = seccomp.SyscallFilter(seccomp.ALLOW)
     for name in REFUSED_CALLS.split():
@@ -158,5 +180,8 @@ def _limit_system_calls() -> None:
         rules.add_rule(refuse, name, seccomp.Arg(0, seccomp.NE, os.getpid()))
     rules.add_rule(refuse, "prlimit64", seccomp.Arg(0, seccomp.NE, 0))
     rules.add_rule(refuse, "prctl", seccomp.Arg(0, seccomp.MASKED_EQ, 0xFFFFFFFF, PR_SET_PDEATHSIG))
-    with suppress(OSError):  # a kernel without seccomp
+    try:
         rules.load()
+    except OSError:
+        return False  # a kernel without seccomp
+    return True

@@ -116,6 +116,8 @@ def _run_nursery(channel: socket.socket) -> NoReturn:
         os.setsid()  # Ctrl-C is for the judge, which then ends the others
         _close_all_but(channel.fileno())
         confinement.load_libraries()
+        import numpy.random  # noqa: F401  # NumPy would load it in each worker, at the first call
+
         while True:
             message, fds, _, _ = socket.recv_fds(channel, NUMBER_BYTES, 3)
             if not message:

@@ -4,6 +4,7 @@ import builtins
 import math
 import sys
 from contextlib import suppress
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -22,9 +23,14 @@ class LibraryGuard:
         layers = [layer for layer in vars(nn).values() if isinstance(layer, type)]
         owners: list[Any] = [*modules, torch.Tensor, *layers]
         self.saved = [(owner, dict(vars(owner))) for owner in owners]
+        self.views = [vars(owner).values() for owner in owners]
+        self.values = self._values_now()
 
     def restore(self) -> list[str]:
         """Put back each function that was replaced or removed, and list them."""
+        with suppress(Exception):  # this follows every call, and one comparison is quickest
+            if self._values_now() == self.values:
+                return []
         replaced = []
         for owner, saved in self.saved:
             with suppress(Exception):  # a replacement may not like being compared
@@ -35,7 +41,11 @@ class LibraryGuard:
                     replaced.append(f"{owner.__name__}.{name}")
             saved.clear()
             saved.update(vars(owner))
+        self.values = self._values_now()
         return replaced
+
+    def _values_now(self) -> list[Any]:
+        return list(chain.from_iterable(self.views))
 
 
 def _undo(owner: Any, name: str, before: Any) -> bool:

@@ -34,10 +34,10 @@ def serve(kernel_confinement: bool) -> NoReturn:
         requests, replies = _take_standard_streams()
         submission, rules = pickle.loads(wire.receive(requests))
         _settle_in(rules)
-        if kernel_confinement:
-            confinement.confine_with_kernel(rules)
+        layers = confinement.confine_with_kernel(rules) if kernel_confinement else []
         host = Host(submission)
-        wire.send(replies, b"")  # from here on, a crash is the doing of the learner's code
+        # From here on, a crash is the doing of the learner's code, and no word can be trusted.
+        wire.send(replies, " ".join(layers).encode())
         wire.send(replies, wire.encode((0, host.begin_exercise())))
         while True:
             serial, request = pickle.loads(wire.receive(requests))
