@@ -39,12 +39,20 @@ def work_file(course: Course, module: Module, folder: Path) -> Path:
     """Choose what to grade: the .py file, or a notebook if that is absent or still the stub."""
     script, *notebooks = (folder / name for name in module.work_names)
     notebook = next((path for path in notebooks if path.is_file()), None)
-    if notebook and (not script.is_file() or _is_stub(course, module, script)):
+    if notebook and (not script.is_file() or _holds_stub(course, module, script)):
         return notebook
     return script
 
 
-def _is_stub(course: Course, module: Module, path: Path) -> bool:
+def _holds_stub(course: Course, module: Module, path: Path) -> bool:
+    try:
+        with path.open("rb") as file:
+            return is_stub(course, module, file.read(2**20))
+    except OSError:
+        return False
+
+
+def is_stub(course: Course, module: Module, content: bytes) -> bool:
     import ast
 
     from grader_cli.course.outline import adds_nothing
@@ -53,9 +61,9 @@ def _is_stub(course: Course, module: Module, path: Path) -> bool:
     fresh = stub(course, module)
     try:
         # The size keeps the parser, which is not confined here, away from anything outlandish.
-        is_small = path.stat().st_size < 4 * len(fresh.encode())
-        return is_small and adds_nothing(ast.parse(path.read_bytes()), ast.parse(fresh))
-    except (OSError, SyntaxError, ValueError, RecursionError, MemoryError):
+        is_small = len(content) < 4 * len(fresh.encode())
+        return is_small and adds_nothing(ast.parse(content), ast.parse(fresh))
+    except (SyntaxError, ValueError, RecursionError, MemoryError):
         return False
 
 
