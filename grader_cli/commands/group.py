@@ -5,10 +5,13 @@ from typing import Any
 import click
 
 from grader_cli.commands.check import check
+from grader_cli.commands.classroom import classroom
 from grader_cli.commands.export import export
 from grader_cli.commands.hint import hint
 from grader_cli.commands.init import init
+from grader_cli.commands.lab import lab
 from grader_cli.commands.lesson import lesson
+from grader_cli.commands.plot import plot
 from grader_cli.commands.quiz import quiz
 from grader_cli.commands.reset import reset
 from grader_cli.commands.review import review
@@ -70,10 +73,13 @@ class GradeGroup(click.Group):
     cls=GradeGroup,
     commands=[
         check,
+        classroom,
         export,
         hint,
         init,
+        lab,
         lesson,
+        plot,
         quiz,
         reset,
         review,

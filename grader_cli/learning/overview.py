@@ -42,7 +42,7 @@ class Overview:
 
 def overview(course: Course, progress: Progress, commands: Commands) -> Overview:
     modules = [_module_standing(course, module, progress) for module in course.modules]
-    labs = [_lab_standing(lab, progress) for lab in course.manifest.labs]
+    labs = [lab_standing(lab, progress) for lab in course.manifest.labs]
     step = _next_step(course, progress, modules, labs, commands)
     return Overview(course.manifest.title, modules, labs, step)
 
@@ -81,7 +81,7 @@ def _module_standing(course: Course, module: Module, progress: Progress) -> Modu
     return ModuleStanding(module, count(False), count(True), quiz, len(questions) - len(tried), due)
 
 
-def _lab_standing(lab: Lab, progress: Progress) -> LabStanding:
+def lab_standing(lab: Lab, progress: Progress) -> LabStanding:
     missing = [
         name for id, names in lab.needs.items() for name in names if not progress.passes(id, name)
     ]

@@ -7,6 +7,7 @@ from typing import Self
 import numpy as np
 import torch
 from matplotlib.axes import Axes
+from matplotlib.patches import Circle
 
 from grader_cli.checks import Call, Learner
 from grader_cli.pictures import Axis, Heatmap, Panel, picture
@@ -17,18 +18,19 @@ SENTENCE = ["the", "dog", "bit", "the", "man"]
 # An invented table of width 2, as (angle in degrees, length). Lengths vary, so that ranking by
 # distance or by dot product finds other neighbours than ranking by cosine.
 TOY_TABLE = {
-    "king": (24, 1.0),
-    "queen": (33, 1.9),
-    "prince": (12, 1.7),
-    "crown": (5, 0.6),
-    "lion": (60, 2.1),
-    "wolf": (70, 1.0),
-    "dog": (96, 1.5),
-    "cat": (108, 0.8),
-    "puppy": (88, 2.2),
-    "apple": (150, 1.7),
-    "bread": (168, 1.0),
+    "crown": (-24, 0.7),
+    "prince": (-6, 1.9),
+    "king": (18, 0.9),
+    "queen": (34, 2.0),
+    "lion": (68, 2.1),
+    "wolf": (112, 0.8),
+    "dog": (150, 1.2),
+    "puppy": (166, 2.1),
+    "cat": (182, 0.6),
+    "apple": (228, 1.7),
+    "bread": (262, 1.0),
 }
+RIM = 2.3  # where the names stand
 TOY_WORDS = list(TOY_TABLE)
 TOY_ROWS = np.array(
     [
@@ -50,27 +52,30 @@ class Neighbours(Panel):
 
     def draw_difference(self, axes: Axes, expected: Self) -> None:
         notes = [
-            "" if mine == theirs else f"\n({_rank(mine)}, not {_rank(theirs)})"
+            "" if mine == theirs else f" ({_slip(mine, theirs)})"
             for mine, theirs in zip(self.values, expected.values, strict=True)
         ]
         self._arrows(axes, notes, COLOURS[3])
 
     def _arrows(self, axes: Axes, notes: list[str], accent: str) -> None:
+        axes.add_patch(Circle((0, 0), RIM, fill=False, color="#E6E8EB"))
         for word, row, note in zip(TOY_WORDS, TOY_ROWS, notes, strict=True):
             colour = COLOURS[1] if word == self.word else accent if note else GREY
-            stands_out = colour != GREY
-            arrow = {"arrowstyle": "-|>", "color": colour, "linewidth": 1.8 if stands_out else 0.8}
-            axes.annotate("", tuple(row), (0, 0), arrowprops=arrow | {"shrinkA": 0, "shrinkB": 0})
-            side = "left" if row[0] > 0.6 else "right" if row[0] < -0.6 else "center"
-            x, y = row * (1 + 0.06 / np.linalg.norm(row))
-            height = "bottom" if side == "center" else "center"
-            axes.text(x, y, word + note, color=colour, ha=side, va=height)
-        axes.set(xlim=(-2.2, 2.7), ylim=(-0.3, 2.7), xlabel="channel 0", ylabel="channel 1")
-        axes.set_aspect("equal")
+            weight = 0.9 if colour == GREY else 2.0
+            arrow = {"arrowstyle": "-|>", "color": colour, "linewidth": weight, "shrinkA": 0}
+            axes.annotate("", tuple(row), (0, 0), arrowprops=arrow)
+            x, y = RIM * row / np.linalg.norm(row)
+            axes.plot([row[0], x], [row[1], y], ":", color=colour, linewidth=0.8)
+            side = "left" if x > 0 else "right"
+            axes.text(1.06 * x, 1.06 * y, word + note, color=colour, ha=side, va="center")
+        axes.set(xlim=(-3.6, 3.6), ylim=(-2.7, 2.7), aspect="equal")
+        axes.set_axis_off()
 
 
-def _rank(value: float) -> str:
-    return f"{value:.0f}" if value else "out"
+def _slip(rank: float, expected: float) -> str:
+    if rank and expected:
+        return f"{rank:.0f}, not {expected:.0f}"
+    return "extra" if rank else "missed"
 
 
 @picture("embedding_lookup", "An embedding is a row of a table")

@@ -38,7 +38,7 @@ def similarity(learner: Learner) -> list[Panel]:
     names = [f"with position {row}" for row in rows]
     return [
         Heatmap("dot products of all rows", products, POSITION, POSITION, "amount"),
-        Curves("two rows of that", products[rows], range(LENGTH), "position", "dot product", names),
+        Curves("rows 20 and 60", products[rows], range(LENGTH), "position", "dot product", names),
     ]
 
 

@@ -10,8 +10,8 @@ UNIT = (-1.0, 1.0)
 
 @picture("interpolate_positions", "Stretching a table of positions")
 def interpolation(learner: Learner) -> list[Panel]:
-    """The first and last rows stay as they were. Every other new row lies on the straight line
-    between the two old rows around it."""
+    """The first and last rows stay as they were. Each new row lies on the straight line between the
+    two old rows around it."""
     old, new = 8, 29
     table = torch.sin(torch.arange(old)[:, None] * torch.linspace(0.3, 1.6, 12) + torch.rand(12))
     stretched = learner.observe(Call(table, new))

@@ -32,7 +32,7 @@ def warm_up(learner: Learner) -> list[Panel]:
     steps = [1, *range(100, 20_001, 100)]
     warm_ups = (1000, 4000, 8000)
     rates = [learner.observe(Call(steps, each).via(_scheduled_rates)) for each in warm_ups]
-    names = [f"{each:,} warm-up steps" for each in warm_ups]
+    names = [f"warm-up {each}" for each in warm_ups]
     return [Curves("d_model 512", rates, steps, "step", "learning rate", names)]
 
 

@@ -1,0 +1,6 @@
+"""What a course's pictures.py imports. docs/pictures-and-labs.md shows how to use it."""
+
+from grader_cli.pictures.panels import Axis, Curves, Heatmap, Panel
+from grader_cli.pictures.picture import picture
+
+__all__ = ["Axis", "Curves", "Heatmap", "Panel", "picture"]

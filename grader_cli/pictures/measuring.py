@@ -1,0 +1,78 @@
+"""Get the numbers of each picture from the learner's code, in a worker, and from the solution."""
+
+import zlib
+from collections.abc import Iterator, Sequence
+from contextlib import closing
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Literal
+
+import torch
+
+from grader_cli.checks import CheckFailed, Learner
+from grader_cli.checks.exceptions import failure_from_exception
+from grader_cli.course import Module
+from grader_cli.errors import CourseError
+from grader_cli.grading.judge import Judge
+from grader_cli.pictures.panels import Panel
+from grader_cli.pictures.picture import Picture, load_pictures
+from grader_cli.record import Location
+from grader_cli.running.messages import LearnerCode, Stopped, Subject
+from grader_cli.running.reference import Reference
+from grader_cli.running.wire import printable
+
+
+@dataclass(frozen=True)
+class Measured:
+    """What there is to draw. `todo` and `failed` have no panels, and `failed` says why."""
+
+    picture: Picture
+    status: Literal["right", "wrong", "todo", "failed"]
+    pairs: Sequence[tuple[Panel, Panel]] = ()  # the learner's panel, then the expected one
+    problem: str = ""
+    location: Location | None = None
+
+
+def measure_pictures(
+    judge: Judge, module: Module, folder: Path, own: bool = False
+) -> Iterator[Measured]:
+    kit = judge.kit(module)
+    pictures = load_pictures(judge.course, module)
+    if not (folder / module.file_name).is_file():
+        problem = f"There is no file {module.file_name} in this folder."
+        yield from (Measured(each, "failed", problem=problem) for each in pictures)
+        return
+    with closing(judge.open_code(kit, folder.resolve(), own)) as code:
+        for each in pictures:
+            yield _measure(each, code, kit.runner.reference)
+
+
+def _measure(picture: Picture, code: LearnerCode, solution: Reference) -> Measured:
+    try:
+        expected = _panels(picture, solution, solution)
+    except Exception as error:
+        cause = f"{type(error).__name__}: {error}"
+        raise CourseError(f"The picture {picture.name} fails on the solution. {cause}") from error
+    untouched: list[str] = []
+    try:
+        loaded = code.begin_exercise()
+        if loaded.raised:
+            raise failure_from_exception(loaded.raised)
+        untouched = loaded.untouched
+        pairs = list(zip(_panels(picture, code, solution), expected, strict=True))
+    except (CheckFailed, Stopped) as failure:
+        if failure.id == "unfinished" and picture.exercise in untouched:
+            return Measured(picture, "todo")
+        return Measured(picture, "failed", (), printable(failure.message), failure.location)
+    except (ArithmeticError, LookupError, RuntimeError, TypeError, ValueError) as error:
+        # The same steps have just worked on the solution, so the learner's values are the cause.
+        problem = f"Its result cannot be drawn ({type(error).__name__}: {error})."
+        return Measured(picture, "failed", problem=printable(problem))
+    right = all(mine.agrees_with(theirs) for mine, theirs in pairs)
+    return Measured(picture, "right" if right else "wrong", pairs)
+
+
+def _panels(picture: Picture, subject: Subject, solution: Reference) -> Sequence[Panel]:
+    seed = zlib.crc32(picture.name.encode())  # both sides must draw the same inputs
+    torch.default_generator.manual_seed(seed)
+    return picture.measure(Learner(subject, solution, picture.exercise, (), seed))

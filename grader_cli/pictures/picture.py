@@ -1,0 +1,45 @@
+"""A picture as a course declares it, in graders/MODULE/pictures.py."""
+
+import inspect
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+from grader_cli.checks import Learner
+from grader_cli.checks.collect import send_probes_by_value
+from grader_cli.course import Course, Module
+from grader_cli.course.code import import_course_file
+from grader_cli.errors import CourseError
+from grader_cli.pictures.panels import Panel
+
+Measure = Callable[[Learner], Sequence[Panel]]
+
+
+@dataclass(frozen=True)
+class Picture:
+    name: str
+    exercise: str
+    title: str
+    caption: str
+    measure: Measure
+
+
+def picture(exercise: str, title: str) -> Callable[[Measure], Picture]:
+    """Declare a picture. The function's name names the file, and its docstring is the caption."""
+
+    def declare(measure: Measure) -> Picture:
+        caption = " ".join((inspect.getdoc(measure) or "").split())
+        return Picture(measure.__name__.replace("_", "-"), exercise, title, caption, measure)
+
+    return declare
+
+
+def load_pictures(course: Course, module: Module) -> list[Picture]:
+    file = import_course_file(course, f"{module.id}.pictures")
+    if file is None:
+        return []
+    send_probes_by_value()
+    pictures = [value for value in vars(file).values() if isinstance(value, Picture)]
+    for each in pictures:
+        if each.exercise not in module.exercise_names:
+            raise CourseError(f"{file.__file__}: {each.name} is for no exercise of {module.id}.")
+    return pictures

@@ -1,0 +1,132 @@
+"""Find the files of a pretrained model, on the Hugging Face hub or in a folder, and read them."""
+
+import sys
+from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
+from typing import Any, Literal, NamedTuple
+
+import click
+import msgspec
+from huggingface_hub import hf_hub_download
+from msgspec import Struct
+from safetensors import SafetensorError
+from safetensors.torch import load_file
+from tokenizers import Tokenizer
+from torch import Tensor
+
+from grader_cli.errors import GradeError, did_you_mean
+
+FILES = ("config.json", "tokenizer.json", "model.safetensors")
+
+
+class Download(NamedTuple):
+    repository: str
+    megabytes: int
+
+
+MODELS = {
+    "smollm2": Download("HuggingFaceTB/SmolLM2-135M", 271),
+    "distilgpt2": Download("distilbert/distilgpt2", 354),
+}
+
+
+# A Literal marks a setting of which the lab has one form only: any other would give wrong logits.
+class GPT2Config(Struct, tag_field="model_type", tag="gpt2"):
+    n_layer: int
+    n_head: int
+    n_positions: int
+    layer_norm_epsilon: float = 1e-5
+    activation_function: Literal["gelu_new", "gelu_pytorch_tanh"] = "gelu_new"
+    scale_attn_weights: bool = True
+    scale_attn_by_inverse_layer_idx: bool = False
+    eos_token_id: int | list[int] | None = None
+
+    def __post_init__(self) -> None:
+        if self.scale_attn_by_inverse_layer_idx or not self.scale_attn_weights:
+            raise ValueError("its attention scores are scaled in another way")
+
+
+class RopeSettings(Struct):
+    rope_theta: float
+    rope_type: Literal["default"] = "default"
+
+
+class LlamaConfig(Struct, tag_field="model_type", tag="llama"):
+    hidden_size: int
+    num_hidden_layers: int
+    num_attention_heads: int
+    max_position_embeddings: int
+    head_dim: int | None = None
+    rms_norm_eps: float = 1e-6
+    hidden_act: Literal["silu"] = "silu"
+    rope_parameters: RopeSettings | None = None  # from transformers 5; before, the next two
+    rope_theta: float = 10000.0
+    rope_scaling: None = None
+    eos_token_id: int | list[int] | None = None
+
+
+def locate(model: str, say: Callable[[str], None]) -> Path:
+    """Give the folder of a model. The network is used only for a named one that is not cached."""
+    if model.lower() not in MODELS:
+        if not Path(model).is_dir():
+            raise GradeError(
+                f"{model!r} is neither a folder nor one of {', '.join(MODELS)}."
+                + did_you_mean(model, MODELS)
+            )
+        return Path(model)
+    repository, megabytes = MODELS[model.lower()]
+    with suppress(OSError):
+        return _fetch(repository, cached_only=True)
+    say(f"This needs a download of {megabytes} MB, once: {repository}, from Hugging Face.")
+    if sys.stdin.isatty() and not click.confirm("Download it?", default=True):
+        raise GradeError("Nothing was downloaded.")
+    try:
+        return _fetch(repository, cached_only=False)
+    except Exception as error:  # the client lets the errors of its HTTP library through
+        raise GradeError(
+            f"Cannot download {repository} ({type(error).__name__}). Are you online, with "
+            f"{megabytes} MB free? Otherwise, copy {', '.join(FILES)} from "
+            f"https://huggingface.co/{repository} into a folder, and run: "
+            "grade lab pretrained FOLDER"
+        ) from error
+
+
+def _fetch(repository: str, cached_only: bool) -> Path:
+    paths = [hf_hub_download(repository, name, local_files_only=cached_only) for name in FILES]
+    return Path(paths[0]).parent
+
+
+def read_config(folder: Path) -> GPT2Config | LlamaConfig:
+    path = folder / "config.json"
+    either: Any = GPT2Config | LlamaConfig
+    try:
+        return msgspec.json.decode(path.read_bytes(), type=either)
+    except OSError as error:
+        raise GradeError(f"Cannot read {path}: {error.strerror}.") from error
+    except msgspec.DecodeError as error:
+        raise GradeError(f"{path} is not that of a plain GPT-2 or Llama model: {error}") from error
+
+
+def read_weights(folder: Path) -> dict[str, Tensor]:
+    """Give float32 weights, without the prefix that only some checkpoints put on their keys."""
+    weights: dict[str, Tensor] = {}
+    for path in sorted(folder.glob("*.safetensors")):
+        try:
+            weights |= load_file(path)
+        except (OSError, SafetensorError) as error:
+            raise GradeError(f"Cannot read {path}: {error}") from error
+    if not weights:
+        raise GradeError(f"{folder} has no .safetensors file.")
+    return {
+        key.removeprefix("transformer.").removeprefix("model."): weight.float()
+        for key, weight in weights.items()
+    }
+
+
+def read_tokenizer(folder: Path) -> Tokenizer:
+    path = folder / "tokenizer.json"
+    try:
+        return Tokenizer.from_file(str(path))
+    except Exception as error:  # the library raises nothing narrower
+        raise GradeError(f"Cannot read {path}: {error}") from error

@@ -1,0 +1,172 @@
+"""The extrapolation lab: train on short texts, and test on longer ones."""
+
+from pydoc_data.topics import topics
+
+import torch
+import torch.nn.functional as F
+from torch import Tensor
+
+from grader_cli.labs.bench import Bench
+from grader_cli.pictures.style import COLOURS, GREY
+from grader_cli.rendering.progress_bar import Advance
+from graders.labs.schemes import (
+    ALIBI,
+    HEAD_DIM,
+    LEARNED,
+    NONE,
+    ROPE,
+    SCHEMES,
+    SINUSOIDAL,
+    Network,
+    Rotate,
+    in_words,
+)
+from module4_rope import apply_rope, scaled_frequencies
+
+LENGTHS = (32, 64, 128, 256)
+TRAINED, LONGEST = LENGTHS[0], LENGTHS[-1]
+STEPS, BATCH = 400, 16
+TEST_PASSAGES = 48
+SCALED = {"RoPE, linear": "linear", "RoPE, NTK": "ntk"}
+STEADY = 1.1  # the largest growth of perplexity that counts as holding up
+BIN = 16  # positions that share a point in the picture
+LINES = {
+    NONE: (GREY, "-"),
+    SINUSOIDAL: (COLOURS[4], "-"),
+    LEARNED: (COLOURS[3], "-"),
+    ROPE: (COLOURS[0], "-"),
+    "RoPE, linear": (COLOURS[0], ":"),
+    "RoPE, NTK": (COLOURS[0], "--"),
+    ALIBI: (COLOURS[2], "-"),
+}
+
+
+def run(bench: Bench) -> None:
+    bench.say(
+        "A two-layer model learns to predict the next character of Python's built-in help, from "
+        f"windows of {TRAINED} characters, once with each of your schemes. It then reads unseen "
+        f"passages in windows of up to {LONGEST}. Perplexity is the number of characters that it "
+        "hesitates between: lower is better."
+    )
+    training, test, vocab_size = _corpus()
+    losses: dict[str, list[Tensor]] = {}  # at each position of a window, for each length
+    with bench.progress("Training", STEPS * len(SCHEMES)) as advance:
+        for scheme in SCHEMES:
+            network = _train(scheme, training, vocab_size, advance)
+            losses[scheme] = [_losses(network, test, length) for length in LENGTHS]
+            for name, method in SCALED.items() if scheme == ROPE else ():
+                losses[name] = [_losses(network, test, n, _scaled(method, n)) for n in LENGTHS]
+    perplexities = {
+        name: [each.mean().exp().item() for each in by_length] for name, by_length in losses.items()
+    }
+    bench.table(
+        ["Perplexity at", *map(str, LENGTHS), f"{LONGEST} over {TRAINED}"],
+        [
+            (name, *(f"{value:.1f}" for value in row), f"{row[-1] / row[0]:.2f}")
+            for name, row in perplexities.items()
+        ],
+    )
+    for paragraph in findings(perplexities):
+        bench.say(paragraph)
+    _draw(bench, perplexities, {name: by_length[-1] for name, by_length in losses.items()})
+
+
+def findings(perplexities: dict[str, list[float]]) -> list[str]:
+    short = {name: perplexities[name][0] for name in SCHEMES}
+    growth = {name: perplexities[name][-1] / short[name] for name in SCHEMES}
+    best = min(short, key=short.__getitem__)
+    worst = max(growth, key=growth.__getitem__)
+    said = [f"At the training length, the lowest perplexity is {short[best]:.1f}, with {best}."]
+    if steady := [name for name in SCHEMES if growth[name] <= STEADY]:
+        said.append(
+            f"At {LONGEST}, perplexity grows by at most {STEADY - 1:.0%} with {in_words(steady)}. "
+            "That shows that long windows do little harm, not that distant characters are used."
+        )
+    if growth[worst] > STEADY:
+        said.append(f"It grows most with {worst}: {growth[worst]:.1f} times.")
+    if growth[LEARNED] > STEADY:
+        said.append(f"The learned table's rows from {TRAINED} on were never trained.")
+    plain = perplexities[ROPE][-1]
+    effects = [
+        f"{name.removeprefix('RoPE, ')} scaling {'lowers' if value < plain else 'raises'} it "
+        f"to {value:.1f}"
+        for name in SCALED
+        for value in [perplexities[name][-1]]
+    ]
+    said.append(
+        f"Plain RoPE reaches {plain:.1f} at {LONGEST}. On the same weights, {in_words(effects)}. "
+        "In practice, scaling is usually followed by some more training."
+    )
+    return [*said, "This is one small run for each scheme, so do not trust a narrow lead."]
+
+
+def _corpus() -> tuple[Tensor, Tensor, int]:
+    """Give the training text, the test passages and the number of characters.
+
+    Python ships this text, so nothing is downloaded. It repeats paragraphs, which are kept once.
+    """
+    paragraphs = (each for topic in topics.values() for each in topic.split("\n\n"))
+    unique = list(dict.fromkeys(" ".join(each.lower().split()) for each in paragraphs))
+    prose = [each for each in unique if each.isascii() and sum(map(str.isalpha, each)) > 60]
+    alphabet = {char: id for id, char in enumerate(sorted({*" ".join(prose)}))}
+
+    def ids(part: list[str]) -> Tensor:
+        return torch.tensor([alphabet[char] for char in " ".join(part)])
+
+    training = [each for index, each in enumerate(prose) if index % 10]
+    return ids(training), ids(prose[::10])[: TEST_PASSAGES * LONGEST + 1], len(alphabet)
+
+
+def _train(scheme: str, text: Tensor, vocab_size: int, advance: Advance) -> Network:
+    torch.manual_seed(0)
+    network = Network(scheme, vocab_size, layers=2, max_len=LONGEST, causal=True)
+    optimizer = torch.optim.Adam(network.parameters(), lr=5e-3)
+    decay = torch.optim.lr_scheduler.CosineAnnealingLR(optimizer, STEPS)
+    windows = text.unfold(0, TRAINED + 1, 1)
+    stream = torch.Generator().manual_seed(1)  # every scheme reads the same batches
+    for _ in range(STEPS):
+        batch = windows[torch.randint(len(windows), (BATCH,), generator=stream)]
+        loss = F.cross_entropy(network(batch[:, :-1]).flatten(0, 1), batch[:, 1:].flatten())
+        optimizer.zero_grad()
+        loss.backward()
+        optimizer.step()
+        decay.step()
+        advance(f"{scheme}, loss {loss.item():.2f}")
+    return network.eval()
+
+
+def _scaled(method: str, length: int) -> Rotate:
+    frequencies = scaled_frequencies(HEAD_DIM, length / TRAINED, method)
+    positions = torch.arange(length)
+    return lambda q, k: (
+        apply_rope(q, positions, frequencies),
+        apply_rope(k, positions, frequencies),
+    )
+
+
+@torch.no_grad()
+def _losses(network: Network, text: Tensor, length: int, rotate: Rotate | None = None) -> Tensor:
+    """Give the mean loss at each position. Every length predicts the same characters."""
+    windows = text.unfold(0, length + 1, length)
+    logits = torch.cat([network(batch[:, :-1], rotate) for batch in windows.split(1024 // length)])
+    return F.cross_entropy(logits.mT, windows[:, 1:], reduction="none").mean(dim=0)
+
+
+def _draw(bench: Bench, perplexities: dict[str, list[float]], longest: dict[str, Tensor]) -> None:
+    with bench.figure(f"Trained on {TRAINED} characters, tested on more", 11.5, 4.6) as figure:
+        by_length, by_position = figure.subplots(1, 2, sharey=True)
+        for name, row in perplexities.items():
+            colour, line = LINES[name]
+            by_length.plot(LENGTHS, row, line, color=colour, marker="o", markersize=4, label=name)
+            binned = longest[name].view(-1, BIN).mean(dim=1).exp()
+            by_position.plot(range(BIN // 2, LONGEST, BIN), binned, line, color=colour)
+        by_length.set_xscale("log", base=2)
+        by_length.set_xticks(LENGTHS, map(str, LENGTHS))
+        by_length.set(title="whole windows", xlabel="window length", ylabel="perplexity")
+        by_position.axvspan(0, TRAINED, color=GREY, alpha=0.15, linewidth=0, label="trained here")
+        by_position.set(title=f"along a window of {LONGEST}", xlabel="position", xlim=(0, LONGEST))
+        by_position.set_xticks(range(0, LONGEST + 1, TRAINED))
+        by_length.set_ylim(0)
+        by_length.grid()
+        by_position.grid()
+        figure.legend(loc="outside right center", handlelength=2.8, fontsize=9.5)
