@@ -103,7 +103,7 @@ questions:
         feedback:
           en: That is the shape of the one-hot vectors. A lookup returns rows, of width <<D>>.
           fr: >-
-            C'est la forme des vecteurs one-hot. La table, elle, renvoie des lignes de largeur
+            C'est la forme des vecteurs one-hot. La table, elle, renvoie des lignes de dimension
             <<D>>.
       - answer: (B, D)
         feedback:
@@ -130,7 +130,7 @@ questions:
         A model has a vocabulary of <<V>> tokens and a width of <<D>>, and reads sequences of <<T>>
         tokens. How many parameters are in its token embedding table?
       fr: >-
-        Un modèle de largeur <<D>> a un vocabulaire de <<V>> tokens et lit des séquences de <<T>>
+        Un modèle de dimension <<D>> a un vocabulaire de <<V>> tokens et lit des séquences de <<T>>
         tokens. Combien de paramètres compte sa table d'embeddings de tokens ?
     answer: V * D
     mistakes:
@@ -187,10 +187,10 @@ questions:
           fr: 'Les répétitions sont normales : les deux positions reçoivent la même ligne.'
       - text:
           en: Four tokens do not fit in a width of 3.
-          fr: Quatre tokens ne tiennent pas en largeur 3.
+          fr: Quatre tokens ne tiennent pas en dimension 3.
         feedback:
           en: The width is the size of each vector. It puts no limit on the number of tokens.
-          fr: La largeur est la taille de chaque vecteur. Elle ne limite pas le nombre de tokens.
+          fr: La dimension est la taille de chaque vecteur. Elle ne limite pas le nombre de tokens.
     explanation:
       en: >-
         A table of V rows serves ids 0 to V - 1, so id 9 needs 10 rows. In practice take V from the
@@ -378,7 +378,7 @@ questions:
         The entries of a table of width <<D>> have standard deviation <<sigma>>. The rows are scaled
         as in the 2017 Transformer. What is the standard deviation after that?
       fr: >-
-        Les coefficients d'une table de largeur <<D>> ont un écart-type de <<sigma>>. On met les
+        Les coefficients d'une table de dimension <<D>> ont un écart-type de <<sigma>>. On met les
         lignes à l'échelle comme dans le Transformer de 2017. Que vaut alors l'écart-type ?
     answer: sigma * sqrt(D)
     tolerance: 1%
@@ -547,8 +547,8 @@ questions:
         then embedded at width <<D>>. What is the shape of the result, batch first?
       fr: >-
         Trois phrases de <<a>>, <<b>> et <<c>> tokens reçoivent juste assez de padding pour former
-        un batch, puis passent dans une table d'embeddings de largeur <<D>>. Quelle est la forme du
-        résultat, axe du batch en premier ?
+        un batch, puis passent dans une table d'embeddings de dimension <<D>>. Quelle est la forme
+        du résultat, axe du batch en premier ?
     answer: (3, b, D)
     mistakes:
       - answer: (3, min(a, c), D)
@@ -681,7 +681,7 @@ questions:
         feedback:
           en: The width is summed away in the dot products. What is left is one score for each row.
           fr: >-
-            La largeur disparaît dans les produits scalaires. Il reste un score par ligne de la
+            La dimension disparaît dans les produits scalaires. Il reste un score par ligne de la
             table.
       - answer: (B, T)
         feedback:
@@ -711,7 +711,7 @@ questions:
         all three, as the 2017 paper does?
       fr: >-
         Un modèle de traduction a une table source, une table cible et une couche de sortie sans
-        biais, toutes de largeur <<D>> et pour un même vocabulaire de <<V>> tokens. Combien de
+        biais, toutes de dimension <<D>> et pour un même vocabulaire de <<V>> tokens. Combien de
         paramètres économise-t-on en leur faisant partager les mêmes poids, comme dans l'article de
         2017 ?
     answer: 2 * V * D
@@ -958,7 +958,7 @@ questions:
           fr: V est un axe de la table et des logits, mais pas des embeddings du batch.
       - left:
           en: Twice the width
-          fr: Une largeur deux fois plus grande
+          fr: Une dimension deux fois plus grande
         right:
           en: The table and the embedded batch
           fr: La table et les embeddings du batch

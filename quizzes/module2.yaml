@@ -185,8 +185,8 @@ questions:
         from a table of <<L>> rows of width <<D>>. What is the shape of the result?
       fr: >-
         Des embeddings de forme (<<B>>, <<T>>, <<D>>) reçoivent l'encodage positionnel du
-        Transformer de 2017, tiré d'une table de <<L>> lignes de largeur <<D>>. Quelle est la forme
-        du résultat ?
+        Transformer de 2017, tiré d'une table de <<L>> lignes de dimension <<D>>. Quelle est la
+        forme du résultat ?
     answer: (B, T, D)
     mistakes:
       - answer: (B, T, 2 * D)
@@ -213,7 +213,7 @@ questions:
     type: single
     prompt:
       en: What is the row for position 0 in this course's sinusoidal table, at width 4?
-      fr: En largeur 4, que vaut la ligne de la position 0 dans la table sinusoïdale de ce cours ?
+      fr: En dimension 4, que vaut la ligne de la position 0 dans la table sinusoïdale de ce cours ?
     choices:
       - text: '`[0, 1, 0, 1]`'
         correct: true
@@ -259,7 +259,7 @@ questions:
         In the sinusoidal table of width 8 and base 10,000, what is the entry for position <<p>>,
         column <<c>>? Both count from 0, and angles are in radians.
       fr: >-
-        Dans la table sinusoïdale de largeur 8 et de base 10 000, que vaut le coefficient de la
+        Dans la table sinusoïdale de dimension 8 et de base 10 000, que vaut le coefficient de la
         position <<p>>, colonne <<c>> ? Les indices partent de 0 et les angles sont en radians.
     answer: cos(angle) if odd else sin(angle)
     tolerance: 0.005
@@ -296,8 +296,8 @@ questions:
         In the sinusoidal table of width <<D>> and base 10,000, what is the wavelength of column
         <<c>> (counting from 0), in positions?
       fr: >-
-        Dans la table sinusoïdale de largeur <<D>> et de base 10 000, quelle est la longueur d'onde
-        de la colonne <<c>> (en comptant à partir de 0), en nombre de positions ?
+        Dans la table sinusoïdale de dimension <<D>> et de base 10 000, quelle est la longueur
+        d'onde de la colonne <<c>> (en comptant à partir de 0), en nombre de positions ?
     answer: 2 * pi * slow
     tolerance: 1%
     mistakes:
@@ -378,7 +378,7 @@ questions:
         You plot the table for 100 positions at width 512, with positions going down and columns
         going across. What do you see in the rightmost columns?
       fr: >-
-        Vous tracez la carte de chaleur de la table pour 100 positions en largeur 512, avec les
+        Vous tracez la carte de chaleur de la table pour 100 positions en dimension 512, avec les
         positions en ordonnée et les colonnes en abscisse. Que voyez-vous dans les colonnes les plus
         à droite ?
     choices:
@@ -435,20 +435,20 @@ questions:
         la plus lente.
     items:
       - en: Column 0 at width 64
-        fr: Colonne 0 en largeur 64
+        fr: Colonne 0 en dimension 64
       - en: Column 64 at width 512
-        fr: Colonne 64 en largeur 512
+        fr: Colonne 64 en dimension 512
       - en: Column 16 at width 32
-        fr: Colonne 16 en largeur 32
+        fr: Colonne 16 en dimension 32
       - en: Column 6 at width 8
-        fr: Colonne 6 en largeur 8
+        fr: Colonne 6 en dimension 8
     explanation:
       en: >-
         The frequency is $10000^{-2i/D}$, so speed depends on the ratio of column to width: here 0,
         1/8, 1/2 and 3/4. A wider table covers much the same range of frequencies, in finer steps.
       fr: >-
         La fréquence vaut $10000^{-2i/D}$ : la vitesse dépend donc du rapport entre la colonne et la
-        largeur, ici 0, 1/8, 1/2 et 3/4. Une table plus large couvre à peu près la même gamme de
+        dimension, ici 0, 1/8, 1/2 et 3/4. Une table plus large couvre à peu près la même gamme de
         fréquences, plus finement.
 
   - id: row-norm
@@ -463,7 +463,7 @@ questions:
         <<D>>?
       fr: >-
         Quelle est la norme euclidienne de la ligne de la position <<p>> dans une table sinusoïdale
-        de largeur <<D>> ?
+        de dimension <<D>> ?
     answer: sqrt(pairs)
     tolerance: 1%
     mistakes:
@@ -506,7 +506,7 @@ questions:
         correct: true
         feedback:
           en: The formula uses the position and the width, but not the number of rows.
-          fr: La formule utilise la position et la largeur, mais pas le nombre de lignes.
+          fr: La formule utilise la position et la dimension, mais pas le nombre de lignes.
       - text:
           en: It adds no parameters to the model.
           fr: Elle n'ajoute aucun paramètre au modèle.
@@ -516,7 +516,7 @@ questions:
           fr: Ses fréquences sont ajustées à l'entraînement.
         feedback:
           en: They are fixed by the base and the width. The model only learns to read them.
-          fr: Elles sont fixées par la base et la largeur. Le modèle apprend seulement à les lire.
+          fr: Elles sont fixées par la base et la dimension. Le modèle apprend seulement à les lire.
       - text:
           en: A row depends on the token at that position.
           fr: Une ligne dépend du token placé à cette position.
@@ -547,8 +547,8 @@ questions:
         44 radians is almost exactly 7 turns. So, at width 512, row 44 of the table is closer to row
         0 than row 1 is.
       fr: >-
-        44 radians font presque exactement 7 tours. En largeur 512, la ligne 44 de la table est donc
-        plus proche de la ligne 0 que ne l'est la ligne 1.
+        44 radians font presque exactement 7 tours. En dimension 512, la ligne 44 de la table est
+        donc plus proche de la ligne 0 que ne l'est la ligne 1.
     answer: false
     feedback:
       en: >-
@@ -562,7 +562,7 @@ questions:
         closest two are neighbours, 3.7 apart. This is why the table uses many frequencies.
       fr: >-
         Chaque paire est périodique, mais elles ne reviennent pas toutes en même temps. Sur 5000
-        lignes de cette largeur, les deux plus proches sont voisines, à une distance de 3,7. C'est
+        lignes de cette dimension, les deux plus proches sont voisines, à une distance de 3,7. C'est
         tout l'intérêt d'utiliser de nombreuses fréquences.
 
   - id: shift-one-pair
@@ -666,7 +666,7 @@ questions:
         At width 4 the two frequencies are $1$ and $0.01$. What is the dot product of the rows for
         positions <<p>> and <<q>>?
       fr: >-
-        En largeur 4, les deux fréquences valent $1$ et $0{,}01$. Quel est le produit scalaire des
+        En dimension 4, les deux fréquences valent $1$ et $0{,}01$. Quel est le produit scalaire des
         lignes des positions <<p>> et <<q>> ?
     answer: cos(k) + cos(k / 100)
     tolerance: 0.01
@@ -693,8 +693,8 @@ questions:
     prompt:
       en: $P_n$ is the sinusoidal row for position $n$, at width 512. Which of these are true?
       fr: >-
-        On note $P_n$ la ligne sinusoïdale de la position $n$, en largeur 512. Quelles affirmations
-        sont vraies ?
+        On note $P_n$ la ligne sinusoïdale de la position $n$, en dimension 512. Quelles
+        affirmations sont vraies ?
     choices:
       - text: $P_5 \cdot P_2 = P_{105} \cdot P_{102}$
         correct: true
@@ -859,8 +859,8 @@ questions:
             That counts the even columns. An odd width ends on one of those, so the odd columns are
             one fewer.
           fr: >-
-            Vous comptez les colonnes paires. Une largeur impaire se termine par l'une d'elles : il
-            y a donc une colonne impaire de moins.
+            Vous comptez les colonnes paires. Une dimension impaire se termine par l'une d'elles :
+            il y a donc une colonne impaire de moins.
       - answer: (L, D - 1)
         feedback:
           en: '`1::2` starts at column 1 and takes every second column.'
@@ -871,8 +871,8 @@ questions:
         Code that writes one cosine for each frequency works at even widths and crashes at this one.
       fr: >-
         Il y a <<sines>> fréquences, mais seulement <<cosines>> colonnes de cosinus : `y` est de
-        forme <<answer>>. Un code qui écrit un cosinus par fréquence fonctionne en largeur paire, et
-        plante ici.
+        forme <<answer>>. Un code qui écrit un cosinus par fréquence fonctionne en dimension paire,
+        et plante ici.
 
   - id: no-length-check
     type: single

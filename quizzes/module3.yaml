@@ -13,7 +13,7 @@ questions:
         A model of width <<D>> has a learned position table for up to <<L>> tokens, and is run on
         sequences of <<T>> tokens. How many parameters would it lose by switching to sinusoids?
       fr: >-
-        Un modèle de largeur <<D>> a une table de positions apprise, prévue pour <<L>> tokens au
+        Un modèle de dimension <<D>> a une table de positions apprise, prévue pour <<L>> tokens au
         plus, et traite des séquences de <<T>> tokens. Combien de paramètres perdrait-il en passant
         aux sinusoïdes ?
     answer: L * D
@@ -108,7 +108,7 @@ questions:
         with?
       fr: >-
         BERT et GPT-2 tirent chaque coefficient de la table de positions selon une loi normale
-        centrée d'écart-type 0,02. En largeur <<D>>, quelle est environ la norme euclidienne
+        centrée d'écart-type 0,02. En dimension <<D>>, quelle est environ la norme euclidienne
         initiale d'une ligne ?
     answer: 0.02 * sqrt(D)
     tolerance: 5%
@@ -684,7 +684,7 @@ questions:
         and their position-position product is <<pp>>. With no relative bias, what score goes into
         the softmax?
       fr: >-
-        Dans une tête TUPE de largeur <<d>>, le produit contenu-contenu de deux tokens ordinaires
+        Dans une tête TUPE de dimension <<d>>, le produit contenu-contenu de deux tokens ordinaires
         vaut <<cc>> et leur produit position-position vaut <<pp>>. Sans biais relatif, quel score
         entre dans le softmax ?
     answer: (cc + pp) / root
@@ -722,7 +722,7 @@ questions:
         <<side>> pixels into patches of <<patch>> × <<patch>>. What is the shape of its position
         table, without a batch axis?
       fr: >-
-        Un Vision Transformer (ViT) de largeur <<D>>, avec token de classe, découpe des images de
+        Un Vision Transformer (ViT) de dimension <<D>>, avec token de classe, découpe des images de
         <<side>> × <<side>> pixels en patchs de <<patch>> × <<patch>>. Quelle est la forme de sa
         table de positions, sans axe de batch ?
     answer: (g * g + 1, D)
@@ -971,7 +971,7 @@ questions:
             its width is fixed.
           fr: >-
             Chaque tête est équivariante : en ajouter n'y change rien. Le théorème ne repose
-            d'ailleurs pas sur leur nombre, car sa largeur est fixe.
+            d'ailleurs pas sur leur nombre, car sa dimension est fixe.
     explanation:
       en: >-
         Without positions, Transformers approximate the continuous maps that are

@@ -59,7 +59,7 @@ questions:
         A head has width <<d>> and the base is 10,000. By what angle, in radians, does RoPE turn
         pair <<i>> (counting from 0) at position <<p>>? Do not reduce it modulo $2\pi$.
       fr: >-
-        Une tête est de largeur <<d>> et la base vaut 10 000. De quel angle, en radians, RoPE
+        Une tête est de dimension <<d>> et la base vaut 10 000. De quel angle, en radians, RoPE
         fait-il tourner la paire <<i>> (en comptant à partir de 0) à la position <<p>> ? Ne le
         réduisez pas modulo $2\pi$.
     answer: p * theta
@@ -87,8 +87,8 @@ questions:
       fr: >-
         La fréquence vaut $\theta_i = 10000^{-2i/d} = <<theta>>$, et l'angle
         $<<p>> \times <<theta>> = <<answer>>$. Ce sont les fréquences de la table sinusoïdale, avec
-        la largeur d'une tête à la place de celle du modèle ; elles servent ici à tourner, et non à
-        additionner.
+        la dimension d'une tête à la place de celle du modèle ; elles servent ici à tourner, et non
+        à additionner.
 
   - id: angles-shape
     type: shape
@@ -103,30 +103,30 @@ questions:
         you store the angles with one row for each position and one column for each frequency. What
         is the shape?
       fr: >-
-        Un modèle de largeur <<D>> a <<H>> têtes, dont RoPE fait tourner tous les canaux. Pour <<T>>
-        tokens, vous rangez les angles à raison d'une ligne par position et d'une colonne par
-        fréquence. Quelle est la forme obtenue ?
+        Un modèle de dimension <<D>> a <<H>> têtes, dont RoPE fait tourner toutes les composantes.
+        Pour <<T>> tokens, vous rangez les angles à raison d'une ligne par position et d'une colonne
+        par fréquence. Quelle est la forme obtenue ?
     answer: (T, d // 2)
     mistakes:
       - answer: (T, d)
         feedback:
           en: The two channels of a pair share one angle.
-          fr: Les deux canaux d'une paire partagent le même angle.
+          fr: Les deux composantes d'une paire partagent le même angle.
       - answer: (T, D // 2)
         feedback:
           en: RoPE works within a head, of width <<d>>, and all the heads use the same angles.
           fr: >-
-            RoPE agit à l'intérieur d'une tête, de largeur <<d>>, et toutes les têtes utilisent les
-            mêmes angles.
+            RoPE agit à l'intérieur d'une tête, de dimension <<d>>, et toutes les têtes utilisent
+            les mêmes angles.
     explanation:
       en: >-
         A head has <<D>> / <<H>> = <<d>> channels, taken in pairs, hence <<answer>>. The same angles
         serve every head, layer and sentence. The pairing is also why the width of a head must be
         even.
       fr: >-
-        Une tête a <<D>> / <<H>> = <<d>> canaux, groupés par paires, d'où <<answer>>. Les mêmes
-        angles servent à toutes les têtes, couches et phrases. C'est aussi à cause de ces paires que
-        la largeur d'une tête doit être paire.
+        Une tête a <<D>> / <<H>> = <<d>> composantes, groupées par paires, d'où <<answer>>. Les
+        mêmes angles servent à toutes les têtes, couches et phrases. C'est aussi à cause de ces
+        paires que la dimension d'une tête doit être paire.
 
   - id: quarter-turn
     type: single
@@ -347,7 +347,7 @@ questions:
       - en: Apply the learned projections
         fr: Appliquer les projections apprises
       - en: Rotate the pairs of channels
-        fr: Faire tourner les paires de canaux
+        fr: Faire tourner les paires de composantes
       - en: Take the scaled dot products
         fr: Calculer les produits scalaires mis à l'échelle
       - en: Apply the softmax
@@ -376,8 +376,8 @@ questions:
         Llama in `transformers` uses the "half" layout. In a head of width <<d>>, which channel is
         paired with channel <<c>>, counting from 0?
       fr: >-
-        Dans `transformers`, Llama utilise la disposition « half ». Dans une tête de largeur <<d>>,
-        quel canal est apparié au canal <<c>>, en comptant à partir de 0 ?
+        Dans `transformers`, Llama utilise la disposition « half ». Dans une tête de dimension
+        <<d>>, quelle composante est appariée à la composante <<c>>, en comptant à partir de 0 ?
     answer: c + half
     mistakes:
       - answer: beside
@@ -396,7 +396,7 @@ questions:
       fr: >-
         La disposition « half » apparie $i$ et $i + d/2$, ici <<c>> + <<half>> = <<answer>>. La
         disposition entrelacée apparie $2i$ et $2i + 1$. C'est la même méthode, à une permutation
-        des canaux près.
+        des composantes près.
 
   - id: wrong-layout
     type: single
@@ -422,14 +422,15 @@ questions:
             réussit toujours.
       - text:
           en: It runs, with the same scores, as dot products ignore channel order.
-          fr: Le code s'exécute ; les scores sont justes, car l'ordre des canaux est indifférent.
+          fr: >-
+            Le code s'exécute ; les scores sont justes, car l'ordre des composantes est indifférent.
         feedback:
           en: >-
             They would be the same if the weights were permuted too. As it is, the wrong channels
             are paired, at the wrong speeds.
           fr: >-
-            Ils le seraient si l'on permutait aussi les poids. Ici, les canaux sont mal appariés et
-            tournent aux mauvaises vitesses.
+            Ils le seraient si l'on permutait aussi les poids. Ici, les composantes sont mal
+            appariées et tournent aux mauvaises vitesses.
       - text:
           en: It fails on loading, as the projections have other shapes.
           fr: Le chargement échoue, car les projections n'ont pas la même forme.
@@ -458,20 +459,21 @@ questions:
         width <<d>>, how many frequencies does it use?
       fr: >-
         GPT-J et GPT-NeoX ne font tourner qu'une partie de chaque tête. Si RoPE couvre <<percent>> %
-        d'une tête de largeur <<d>>, combien de fréquences utilise-t-il ?
+        d'une tête de dimension <<d>>, combien de fréquences utilise-t-il ?
     answer: turned // 2
     mistakes:
       - answer: turned
         feedback:
           en: That counts the channels that turn. They go in pairs.
-          fr: C'est le nombre de canaux qui tournent. Or ils vont par paires.
+          fr: C'est le nombre de composantes qui tournent. Or elles vont par paires.
     explanation:
       en: >-
         <<turned>> channels turn, as <<answer>> pairs with a frequency each. The other channels pass
         through untouched, and add to the score a term that depends on content alone.
       fr: >-
-        <<turned>> canaux tournent, soit <<answer>> paires ayant chacune sa fréquence. Les autres
-        canaux restent intacts, et ajoutent au score un terme qui ne dépend que du contenu.
+        <<turned>> composantes tournent, soit <<answer>> paires ayant chacune sa fréquence. Les
+        autres composantes restent intactes, et ajoutent au score un terme qui ne dépend que du
+        contenu.
 
   - id: larger-base
     type: single
@@ -480,8 +482,8 @@ questions:
         The base goes from 10,000 to 500,000, in a head of width 128. What happens to the speeds of
         the pairs?
       fr: >-
-        La base passe de 10 000 à 500 000, dans une tête de largeur 128. Que deviennent les vitesses
-        des paires ?
+        La base passe de 10 000 à 500 000, dans une tête de dimension 128. Que deviennent les
+        vitesses des paires ?
     choices:
       - text:
           en: The first is unchanged, and the last is nearly 50 times slower.
@@ -565,8 +567,8 @@ questions:
         weights, check the base, the layout, and which channels and layers are turned.
       fr: >-
         RoPE est aujourd'hui le choix habituel, mais il n'est ni universel ni uniforme. Avant de
-        réutiliser des poids, vérifiez la base, la disposition, ainsi que les canaux et les couches
-        concernés.
+        réutiliser des poids, vérifiez la base, la disposition, ainsi que les composantes et les
+        couches concernées.
 
   - id: decoding-without-offset
     type: single
@@ -723,7 +725,7 @@ questions:
         A head of width <<d>>, with base 10,000, is trained on <<L>> tokens. How many of its pairs
         make less than one full turn over that length?
       fr: >-
-        Une tête de largeur <<d>>, de base 10 000, est entraînée sur <<L>> tokens. Combien de ses
+        Une tête de dimension <<d>>, de base 10 000, est entraînée sur <<L>> tokens. Combien de ses
         paires font moins d'un tour complet sur cette longueur ?
     answer: pairs - first
     mistakes:
@@ -734,7 +736,7 @@ questions:
       - answer: 2 * (pairs - first)
         feedback:
           en: That counts channels, of which a pair has two.
-          fr: Vous comptez les canaux, au nombre de deux par paire.
+          fr: Vous comptez les composantes, au nombre de deux par paire.
     explanation:
       en: >-
         Pair $i$ falls short when $<<L>> \, \theta_i < 2\pi$, that is when $10000^{2i/<<d>>}$
@@ -1134,7 +1136,7 @@ questions:
             channels.
           fr: >-
             La distance est la même, mais lignes et colonnes sont échangées ; or elles font tourner
-            des canaux différents.
+            des composantes différentes.
       - text:
           en: Query `(4, 8)`, key `(2, 3)`
           fr: Requête `(4, 8)`, clé `(2, 3)`
@@ -1153,6 +1155,7 @@ questions:
         here +2 and +5. There is no table to resize, which suits varying resolutions and video.
         Llama 4's vision encoder works this way.
       fr: >-
-        La moitié des canaux tourne selon la ligne, l'autre selon la colonne : le score dépend des
-        deux écarts signés, ici +2 et +5. Il n'y a pas de table à redimensionner, ce qui convient
-        aux résolutions variables et à la vidéo. L'encodeur visuel de Llama 4 fonctionne ainsi.
+        La moitié des composantes tourne selon la ligne, l'autre selon la colonne : le score dépend
+        des deux écarts signés, ici +2 et +5. Il n'y a pas de table à redimensionner, ce qui
+        convient aux résolutions variables et à la vidéo. L'encodeur visuel de Llama 4 fonctionne
+        ainsi.

@@ -1203,7 +1203,7 @@ questions:
     type: multiple
     prompt:
       en: You want a position method that has no trained parameters. Which of these qualify?
-      fr: Vous cherchez un encodage de position sans aucun paramètre appris. Lesquels conviennent ?
+      fr: Vous cherchez un encodage positionnel sans aucun paramètre appris. Lesquels conviennent ?
     choices:
       - text:
           en: Sinusoids
