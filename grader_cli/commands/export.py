@@ -84,3 +84,40 @@ def qti(
     for warning in canvas_warnings(banks):
         click.echo(f"Warning: {warning}", err=True)
     click.echo(f"wrote {path}: {summary(banks)}")
+
+
+@export.command()
+@out_argument
+@modules_option
+@language_option
+@click.option("--force", is_flag=True, help="Replace files that you edited. Copies are kept.")
+@course_option
+def nbgrader(
+    out: Path, modules: list[str], language: str | None, force: bool, course_root: Path | None
+) -> None:
+    """Write an nbgrader course, with an assignment for each module, into the folder OUT."""
+    from importlib.util import find_spec
+
+    from grader_cli.course import load_course
+    from grader_cli.errors import GradeError
+    from grader_cli.shell import command_line
+
+    if not find_spec("nbgrader"):
+        raise GradeError(
+            "This needs nbgrader, which comes with the instructor extra. In your clone of "
+            'transformerlings, run: pip install ".[instructor]"'
+        )
+    from grader_cli.export.folder import write_folder
+    from grader_cli.export.nbgrader_course import course_files
+
+    course = load_course(course_root)
+    chosen = course.select(modules)
+    fates = write_folder(out, course_files(course, chosen, language), force)
+    notes = {
+        "kept": ", which you edited (--force replaces it)",
+        "replaced": f" (your version is in {out / 'backups'})",
+    }
+    for path, fate in fates.items():
+        click.echo(f"{fate} {path}{notes.get(fate, '')}")
+    step = f"nbgrader generate_assignment {chosen[0].id}"
+    click.echo(f"Next: {command_line('cd', str(out))}, then run: {step}")

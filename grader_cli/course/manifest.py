@@ -1,7 +1,7 @@
 """The manifest, graders/course.toml: which modules and exercises a course has, and their rules."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated
@@ -123,6 +123,12 @@ class Course:
         is_number = name.lower().removeprefix("module").isdigit()
         guess = "" if is_number else did_you_mean(name, [*spellings, *other_words])
         raise GradeError(f"There is no module {name!r}.{guess} The modules are {listing}.")
+
+    def select(self, names: Sequence[str]) -> list[Module]:
+        """Give the modules named, in the course's order. No name, or `all`, means every one."""
+        named = [self.module(name) for name in names if name.lower() != "all"]
+        everything = len(named) < len(names) or not names
+        return [module for module in self.modules if everything or module in named]
 
     def exercise(self, name: str) -> tuple[Module, Exercise]:
         """Find an exercise by its name or, if two modules share that, as MODULE.NAME."""

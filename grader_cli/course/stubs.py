@@ -3,6 +3,7 @@
 import ast
 import re
 import textwrap
+from collections.abc import Callable
 from dataclasses import dataclass
 
 from grader_cli.course.manifest import Course, Module
@@ -31,6 +32,23 @@ def stub(course: Course, module: Module) -> str:
 
 
 def make_stub(solution: str, file: str) -> str:
+    def placeholder(owner: str, indent: str, code: list[str]) -> list[str]:
+        return [f'{indent}raise NotImplementedError("{owner}")']
+
+    return _rewrite(solution, file, placeholder)
+
+
+def with_bare_markers(solution: str, file: str) -> str:
+    """Move each marker's words into a TODO above it: nbgrader drops the marker's whole line."""
+
+    def marked(owner: str, indent: str, code: list[str]) -> list[str]:
+        return [f"{indent}### BEGIN SOLUTION", *code, f"{indent}### END SOLUTION"]
+
+    return _rewrite(solution, file, marked)
+
+
+def _rewrite(solution: str, file: str, fill: Callable[[str, str, list[str]], list[str]]) -> str:
+    """Replace each region by its TODO, and what `fill` makes of its owner, indent and code."""
     try:
         tree = ast.parse(solution)
     except SyntaxError as error:
@@ -46,10 +64,9 @@ def make_stub(solution: str, file: str) -> str:
             initial_indent=f"{region.indent}# TODO: ",
             subsequent_indent=f"{region.indent}# ",
         )
-        lines[region.first - 1 : region.last] = [
-            *todo,
-            f'{region.indent}raise NotImplementedError("{owner}")',
-        ]
+        inside = lines[region.first : region.last - 1]
+        code = [line for line in inside if not MORE_WORDS.fullmatch(line)]
+        lines[region.first - 1 : region.last] = [*todo, *fill(owner, region.indent, code)]
     return "\n".join(lines)
 
 

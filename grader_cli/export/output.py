@@ -13,6 +13,11 @@ def write_export(out: Path, default_name: str, content: bytes) -> Path:
     if not is_file_name and not out.is_dir() and (out.exists() or out.suffix[1:].isalpha()):
         raise GradeError(f"{out} is neither a folder nor the name of a {suffix} file.")
     path = out if is_file_name else out / default_name
+    write_atomically(path, content)
+    return path
+
+
+def write_atomically(path: Path, content: bytes) -> None:
     draft = path.with_name(f".{path.name}.{os.getpid()}.tmp")
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
@@ -23,4 +28,3 @@ def write_export(out: Path, default_name: str, content: bytes) -> Path:
             draft.unlink(missing_ok=True)
     except OSError as error:
         raise GradeError(f"Cannot write {path}: {error.strerror}.") from error
-    return path

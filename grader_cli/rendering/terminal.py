@@ -19,13 +19,18 @@ EXPENDABLE = (("Check",), ("Input",), ("Expected", "Got"), ("Shapes",))
 
 
 class TerminalReport:
-    def __init__(self) -> None:
-        self.console = Console(highlight=False, soft_wrap=True)
+    def __init__(self, console: Console | None = None) -> None:
+        self.console = console or Console(highlight=False, soft_wrap=True)
         self.width = min(self.console.width, MAX_WIDTH)
 
     def module(self, result: ModuleResult) -> None:
         self._print(Text(f"{result.id}: {result.title}", "bold"))
         self._print(Text(shortest(Path(result.file)), "dim"))
+        self.exercises(result)
+        self.score(result)
+        self._print(Text())
+
+    def exercises(self, result: ModuleResult) -> None:
         shown: list[Diagnosis] = []
         for exercise in result.exercises:
             self._print(_headline(exercise))
@@ -34,10 +39,11 @@ class TerminalReport:
                 shown.append(exercise.diagnosis)
                 for line in self._failure_lines(exercise.diagnosis):
                     self._print(line)
+
+    def score(self, result: ModuleResult) -> None:
         if result.max_score:
             style = "bold green" if result.score == result.max_score else "bold"
             self._print(Text(f"Score: {result.score}/{result.max_score}", style))
-        self._print(Text())
 
     def total(self, record: Record) -> None:
         if len(record.modules) > 1:

@@ -96,10 +96,7 @@ class Watchdog:
                 f"It printed more than {limits.output_mb} MB. Look for a print in an endless loop."
             )
         if self.cpu > limits.cpu_seconds:
-            return "time-limit", (
-                f"It was still running after {limits.cpu_seconds} s of CPU time. "
-                "Look for a loop that never ends."
-            )
+            return out_of_cpu_time(limits.cpu_seconds)
         if self.idle > limits.idle_seconds or self.wall > limits.wall_seconds:
             return "time-limit", (
                 f"It had not finished after {self.wall:.0f} s. Is it sleeping or waiting?"
@@ -116,6 +113,12 @@ class Watchdog:
                 os.kill(self.process.pid, signal.SIGABRT)  # it prints the line that it is on
             self.finished.wait(5 * TICK)
         kill(self.process.pid)
+
+
+def out_of_cpu_time(seconds: int) -> tuple[str, str]:
+    return "time-limit", (
+        f"It was still running after {seconds} s of CPU time. Look for a loop that never ends."
+    )
 
 
 def _is_overfull(folder: Path, limit: int) -> bool:

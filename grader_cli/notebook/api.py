@@ -1,0 +1,136 @@
+"""The functions that cells call. They return None: nbgrader takes a cell's value for a score."""
+
+import os
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from functools import cache
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from grader_cli.course import Course, Module, load_course
+from grader_cli.errors import GradeError
+
+if TYPE_CHECKING:
+    from grader_cli.running.importing import SiblingImporter
+
+
+class NotebookError(GradeError):
+    """Stops a cell with one line. A traceback would show our code, and any hidden test."""
+
+    def _render_traceback_(self) -> list[str]:  # IPython looks for this name
+        return [str(self)]
+
+
+class _Kernel:
+    """What use_module() has set."""
+
+    course: Course | None = None
+    module: Module | None = None
+    importer: "SiblingImporter | None" = None
+
+
+def use_module(name: str, *, course: str | Path | None = None) -> None:
+    """Say which module this notebook is for, so that it can import from the earlier ones.
+
+    `course` is the folder of a course other than the built-in one.
+    """
+    from grader_cli.running import importing
+    from grader_cli.running.messages import Provided, Submission
+
+    with _brief_errors():
+        chosen = _load(course)
+        module = chosen.module(name)
+        provided = {
+            earlier.import_name: Provided(chosen.solution(earlier), earlier.exercise_names)
+            for earlier in chosen.earlier(module)
+        }
+    stale = [*provided]
+    if _Kernel.importer:
+        sys.meta_path.remove(_Kernel.importer)
+        stale += _Kernel.importer.provided
+    for import_name in stale:
+        sys.modules.pop(import_name, None)
+    importer = importing.SiblingImporter(Submission(Path.cwd(), "", [], "", provided))
+    sys.meta_path.insert(0, importer)
+    _Kernel.course, _Kernel.module, _Kernel.importer = chosen, module, importer
+
+
+def check(
+    target: Callable[..., Any] | str, *, strict: bool = False, seed: int | None = None
+) -> None:
+    """Check a function or class, or the exercise or module of that name, and say why it fails.
+
+    With `strict`, the cell fails unless everything checked passes. `seed` draws other inputs.
+    """
+    from grader_cli.notebook.checking import examine, show
+
+    namespace = sys._getframe(1).f_globals
+    with _brief_errors():
+        course = _course()
+        if not isinstance(target, str):
+            if not hasattr(target, "__name__"):
+                raise GradeError("Give check() the function or class itself, without calling it.")
+            home = sys.modules.get(target.__module__)
+            namespace = (vars(home) if home else namespace) | {target.__name__: target}
+            target = target.__name__
+        module, only = _choose(course, target)
+        result = examine(course, module, only, namespace, seed)
+    show(result, whole_module=not only)
+    left = [e.name for e in result.exercises if e.status != "passed" and (only or not e.stretch)]
+    if strict and left:
+        raise NotebookError(f"Not passed yet: {', '.join(left)}.")
+
+
+def quiz(module: str, *, lang: str | None = None, seed: int | None = None) -> None:
+    """Take a module's quiz, one question at a time. `seed` draws the same numbers again."""
+    from grader_cli.notebook.quizzing import take_quiz
+
+    with _brief_errors():
+        take_quiz(_course(), module, lang, seed)
+
+
+def check_answer(answer: str, *, lang: str | None = None, mark: bool = False) -> None:
+    """Fail unless the quiz answer of this name can be read and, with `mark`, is right.
+
+    The quiz cells of an nbgrader assignment call this.
+    """
+    from grader_cli.notebook.quizzing import check_cell
+
+    with _brief_errors():
+        if _Kernel.module is None:
+            raise GradeError("Run the first code cell of this notebook first.")
+        function = sys._getframe(1).f_globals.get(answer)
+        check_cell(_course(), _Kernel.module, answer, function, lang, mark)
+
+
+def _course() -> Course:
+    return _Kernel.course or _load(None)
+
+
+def _load(root: str | Path | None) -> Course:
+    return _load_once(root or os.environ.get("GRADE_COURSE"))
+
+
+@cache
+def _load_once(root: str | Path | None) -> Course:
+    return load_course(Path(root) if root else None)
+
+
+def _choose(course: Course, name: str) -> tuple[Module, list[str]]:
+    """Give the module, and the one exercise if `name` is not that of the whole module."""
+    if _Kernel.module and name in _Kernel.module.exercise_names:
+        return _Kernel.module, [name]
+    for module in course.modules:
+        if name in (module.id, module.name) and name not in module.exercise_names:
+            return module, []
+    module, exercise = course.exercise(name)
+    return module, [exercise.name]
+
+
+@contextmanager
+def _brief_errors() -> Iterator[None]:
+    try:
+        yield
+    except GradeError as error:
+        raise NotebookError(str(error)) from None

@@ -1,0 +1,78 @@
+"""Run the graders inside a kernel, and leave the kernel as it was."""
+
+import os
+import random
+import sys
+import warnings
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager, redirect_stderr, redirect_stdout
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import torch
+from rich.console import Console
+
+from grader_cli.course import Course, Module
+from grader_cli.grading.examination import Examination
+from grader_cli.grading.judge import module_result
+from grader_cli.grading.kit import ModuleKit
+from grader_cli.notebook.live import LiveCode
+from grader_cli.record import ModuleResult
+from grader_cli.rendering.terminal import TerminalReport
+
+WIDTH = 100
+
+_kits: dict[tuple[Path, str, int], ModuleKit] = {}
+
+
+def examine(
+    course: Course, module: Module, only: list[str], namespace: dict[str, Any], seed: int | None
+) -> ModuleResult:
+    seed = course.manifest.seed if seed is None else seed
+    key = course.root, module.id, seed
+    with _silence(), _torch_as_in_a_worker():
+        kit = _kits[key] = _kits.get(key) or ModuleKit(course, module, seed)
+        code = LiveCode(namespace, module, kit.stub, course.manifest.limits)
+        return module_result(Examination(kit, code), "", only)
+
+
+def show(result: ModuleResult, whole_module: bool) -> None:
+    # Coloured text on stdout reads well in Jupyter, in Colab and in nbgrader's feedback.
+    console = Console(force_jupyter=False, color_system="standard", width=WIDTH, soft_wrap=True)
+    report = TerminalReport(console)
+    with console.capture() as captured:
+        report.exercises(result)
+        if whole_module:
+            report.score(result)
+    sys.stdout.write(captured.get())
+
+
+@contextmanager
+def _silence() -> Iterator[None]:
+    """The code is called dozens of times, and nbgrader gives no marks to a cell that warns."""
+    with (
+        Path(os.devnull).open("w", encoding="utf-8", errors="replace") as nowhere,
+        redirect_stdout(nowhere),
+        redirect_stderr(nowhere),
+        warnings.catch_warnings(action="ignore"),
+    ):
+        yield
+
+
+@contextmanager
+def _torch_as_in_a_worker() -> Iterator[None]:
+    with ExitStack() as undo:
+        undo.callback(random.setstate, random.getstate())
+        undo.callback(np.random.set_state, np.random.get_state())
+        undo.callback(torch.set_rng_state, torch.get_rng_state())
+        undo.callback(torch.set_default_dtype, torch.get_default_dtype())
+        undo.callback(torch.set_num_threads, torch.get_num_threads())
+        undo.callback(torch.set_anomaly_enabled, torch.is_anomaly_enabled())
+        undo.enter_context(torch.enable_grad())
+        if (device := torch.get_default_device()).type != "cpu":
+            undo.callback(torch.set_default_device, device)
+            torch.set_default_device(None)
+        torch.set_default_dtype(torch.float32)
+        torch.set_num_threads(1)
+        yield

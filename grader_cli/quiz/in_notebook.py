@@ -1,0 +1,157 @@
+"""The quiz of an nbgrader assignment. An answer is a function that returns a plain value.
+
+Answers are read from their source, never run, so the kernel and `grade class` mark them alike.
+"""
+
+import ast
+import hashlib
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+
+from grader_cli.course import Course, Module
+from grader_cli.course.outline import Definition, definitions
+from grader_cli.quiz.answers import Unreadable, read_answer
+from grader_cli.quiz.loader import load_quiz, quiz_path
+from grader_cli.quiz.marking import UNANSWERED, Mark, mark
+from grader_cli.quiz.plaintext import one_line
+from grader_cli.quiz.posing import Posed, pose
+from grader_cli.quiz.wording import choose_language
+from grader_cli.running.cells import parse_cell
+from grader_cli.running.ipynb import read_cells
+
+POINTS = 0.25  # so that a module's quiz weighs about as much as its exercises
+MAX_CELL_CHARACTERS = 5_000  # an answer is parsed outside the worker
+PLAIN_VALUE = 'Return a plain value, as in: return "A". A calculation is not run.'
+
+
+@dataclass(frozen=True)
+class CellQuestion:
+    name: str  # of the function, and the grade_id of its cell
+    versions: dict[str, Posed]  # by language; the numbers and letters are the same in all
+
+    @property
+    def test_id(self) -> str:
+        return f"{self.name}_test"
+
+    def posed(self, language: str | None) -> Posed:
+        return self.versions[choose_language(language, list(self.versions))]
+
+    def mark(self, definition: Definition | None, language: str | None = None) -> Mark:
+        """Raises Unreadable, with advice in `language`."""
+        if definition is None or not (typed := _returned_text(definition)):
+            return UNANSWERED
+        posed = self.posed(language)
+        for version in self.versions.values():  # the text of a choice may be given for its letter
+            with suppress(Unreadable):
+                return mark(posed, read_answer(version, typed))
+        return mark(posed, read_answer(posed, typed))
+
+
+@dataclass(frozen=True)
+class MarkedCell:
+    answer_id: str  # the grade_id that takes a comment
+    test_id: str  # the grade_id that takes the score
+    status: str  # right, wrong, unanswered or unreadable
+    score: float
+    max_score: float
+    comment: str  # plain text, which does not give the right answer
+
+
+def cell_questions(course: Course, module: Module) -> list[CellQuestion]:
+    """Pose a module's quiz, if it has one, with the seed of the course's manifest."""
+    path = quiz_path(course, module)
+    return _posed(path, path.stat().st_mtime_ns, course.manifest.seed) if path.exists() else []
+
+
+@cache
+def _posed(path: Path, changed_at: int, seed: int) -> list[CellQuestion]:
+    quiz = load_quiz(path)
+    return [
+        CellQuestion(
+            # An id might give the answer away, and a number would change when a question is added.
+            f"quiz_{hashlib.sha256(question.id.encode()).hexdigest()[:6]}",
+            {language: pose(quiz, question, language, seed) for language in quiz.languages},
+        )
+        for question in quiz.questions
+    ]
+
+
+def mark_notebook(course: Course, module: Module, notebook: Path) -> list[MarkedCell]:
+    """Mark the quiz answers in a submitted notebook without running it, one result a question.
+
+    `grade class` calls this in its own process, with the student's notebook for the module. It
+    needs no torch, and loads a quiz once. It takes no seed: questions are drawn as at export,
+    whatever seed the code is graded with. In a gradebook, write `score / max_score` times the
+    cell's own points to the grade `test_id`, and `comment` to the comment `answer_id`.
+    A module without a quiz gives []. A corrupt file raises running.ipynb.UnreadableNotebook.
+    """
+    questions = cell_questions(course, module)
+    answers: dict[str, Definition] = {}
+    broken = []
+    for cell in read_cells(notebook):
+        if "def quiz_" not in cell.source:
+            continue
+        if (found := _definitions(cell.source)) is None:
+            broken.append(cell.source)
+        else:  # a spare copy of the blank cell must not undo the answer
+            answers |= {name: node for name, node in found.items() if _returns(node)}
+    return [
+        _marked(each, answers.get(each.name), any(each.name in source for source in broken))
+        for each in questions
+    ]
+
+
+def comment_on(posed: Posed, marked: Mark) -> str:
+    if marked.status == "unanswered":
+        return "Not answered."
+    return " ".join([getattr(posed.wording, marked.status), *map(one_line, marked.feedback)])
+
+
+def _marked(question: CellQuestion, answer: Definition | None, is_broken: bool) -> MarkedCell:
+    language = next(iter(question.versions))
+    try:
+        if answer is None and is_broken:
+            raise Unreadable(f"Python cannot read this cell. {PLAIN_VALUE}")
+        marked = question.mark(answer, language)
+        status, comment = str(marked.status), comment_on(question.posed(language), marked)
+    except Unreadable as problem:
+        status, comment = "unreadable", str(problem)
+    score = POINTS if status == "right" else 0.0
+    return MarkedCell(question.name, question.test_id, status, score, POINTS, comment)
+
+
+def _definitions(source: str) -> dict[str, Definition] | None:
+    if len(source) <= MAX_CELL_CHARACTERS:
+        with suppress(SyntaxError, ValueError, RecursionError, MemoryError):
+            return definitions(parse_cell(source, "<answer>"))
+    return None
+
+
+def _returns(definition: Definition) -> list[ast.expr]:
+    return [node.value for node in definition.body if isinstance(node, ast.Return) and node.value]
+
+
+def _returned_text(definition: Definition) -> str:
+    """Give what the function returns, as it would be typed at the quiz's prompt."""
+    returned = _returns(definition)
+    try:
+        return _as_typed(returned[0]).strip() if returned else ""
+    except (ValueError, RecursionError) as error:
+        raise Unreadable(PLAIN_VALUE) from error
+
+
+def _as_typed(node: ast.expr) -> str:
+    match node:
+        case ast.Constant(value=value):
+            return "" if value is None else str(value)
+        case ast.Name(id=letters) if letters.isupper():  # a letter without its quotes
+            return letters
+        case ast.UnaryOp(op=ast.USub()):
+            return f"-{_as_typed(node.operand)}"
+        case ast.BinOp(op=ast.Div()):
+            return f"{_as_typed(node.left)}/{_as_typed(node.right)}"
+        case ast.Tuple() | ast.List() | ast.Set():
+            return f"({', '.join(map(_as_typed, node.elts))})"
+    raise ValueError
