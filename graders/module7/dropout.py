@@ -54,11 +54,16 @@ def silenced(model: Model, but: str | None) -> Model:
 
 
 def expect_nothing_dropped(learner: Learner, call: Call) -> None:
-    try:
-        learner.agrees(call)
-    except CheckFailed as failure:
-        failure.observed = None  # stray dropout gives other numbers with every random stream
-        raise
+    def twice(model: Any, *inputs: Tensor) -> list[Tensor]:
+        return [model(*inputs).clone(), model(*inputs)]
+
+    first, second = learner.observe(call.via(twice))
+    # Asked first, since stray dropout gives other numbers with every random stream.
+    assert torch.allclose(first, second, atol=call.atol, equal_nan=True), (
+        "With dropout=0 its result is still random in training mode, so some dropout has a rate "
+        "of its own."
+    )
+    expect_close(first, learner.reference(call.via(twice))[0], "the result in training mode")
 
 
 def expect_dropout_at(

@@ -3,7 +3,7 @@
 from typing import Any
 
 import torch
-from torch import Tensor
+from torch import Tensor, no_grad
 
 
 def future(length: int) -> Tensor:
@@ -25,7 +25,7 @@ def scattered(*shape: int) -> Tensor:
 
 def before_and_after_training(module: Any, *args: Any) -> list[Tensor]:
     before = module(*args).clone()
-    with torch.no_grad():
+    with no_grad():
         for parameter in module.parameters():
             parameter.mul_(-0.8)
     return [before, module(*args)]

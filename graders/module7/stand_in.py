@@ -1,7 +1,8 @@
 """A model to train and to decode from, so that a bug in the learner's Transformer costs no more.
 
 It has the Transformer's interface and heeds its masks, but works in another way: this code travels
-to the worker, where the solution must never be.
+to the worker, where the solution must never be. It names torch's classes directly, because a
+function that refers to a whole package takes far longer to pickle.
 """
 
 from collections.abc import Callable
@@ -10,34 +11,36 @@ from typing import Any
 
 import numpy as np
 import torch
-from torch import Tensor, nn
+from torch import Tensor, arange, zeros
+from torch.nn import Dropout, Embedding, Linear, Module, ModuleList, Parameter
 
 from grader_cli.checks import CheckFailed, Learner, Model
 
 SRC_VOCAB, TGT_VOCAB, WIDTH, DEPTH = 8, 7, 6, 2
 TRANSFORMER_SIZES = SRC_VOCAB, TGT_VOCAB, WIDTH, 2, DEPTH, 5, 40  # with heads, d_ff and max_len
+MASK_DTYPE = torch.bool
 # How code fails when it counts on an attribute, an option or the type of its own Transformer.
 SIGNS_OF_RELIANCE = {"AttributeError", "AssertionError", "TypeError"}
 
 
-class Tokens(nn.Module):
+class Tokens(Module):
     def __init__(self, vocab_size: int) -> None:
         super().__init__()
-        self.embedding = nn.Embedding(vocab_size, WIDTH)
+        self.embedding = Embedding(vocab_size, WIDTH)
 
     def forward(self, ids: Tensor) -> Tensor:
         if ids.ndim != 2:
             raise ValueError(f"the model needs token ids of shape (B, T), not {tuple(ids.shape)}")
-        places = torch.outer(torch.arange(ids.shape[1]), torch.arange(1, WIDTH + 1))
+        places = arange(ids.shape[1]).outer(arange(1, WIDTH + 1))
         return 3 * self.embedding(ids) + places.cos()
 
 
-class Mixer(nn.Module):
+class Mixer(Module):
     """Blend into each token the tokens of a context that its mask leaves open."""
 
     def __init__(self) -> None:
         super().__init__()
-        self.blend = nn.Parameter(torch.zeros(WIDTH, WIDTH))
+        self.blend = Parameter(zeros(WIDTH, WIDTH))
 
     def forward(self, x: Tensor, context: Tensor, mask: Tensor | None) -> Tensor:
         shares = (x @ context.mT).sigmoid()
@@ -48,7 +51,7 @@ class Mixer(nn.Module):
 
 
 def _checked(mask: Tensor, shape: torch.Size) -> Tensor:
-    if mask.dtype != torch.bool:
+    if mask.dtype != MASK_DTYPE:
         raise ValueError("the model needs boolean masks, in which True means blocked")
     if mask.ndim not in (2, 3):
         raise ValueError("the model needs masks with 2 or 3 axes")
@@ -62,7 +65,7 @@ def _checked(mask: Tensor, shape: torch.Size) -> Tensor:
     return mask
 
 
-class StandIn(nn.Module):
+class StandIn(Module):
     def __init__(self, dropout: float = 0.0) -> None:
         super().__init__()
         self.src_embedding = Tokens(SRC_VOCAB)
@@ -70,9 +73,9 @@ class StandIn(nn.Module):
         self.read_source = Mixer()
         self.read_memory = Mixer()
         # In one layer the last token sees the same with or without a causal mask.
-        self.read_target = nn.ModuleList(Mixer() for _ in range(DEPTH))
-        self.noise = nn.Dropout(dropout)
-        self.output = nn.Linear(WIDTH, TGT_VOCAB)
+        self.read_target = ModuleList(Mixer() for _ in range(DEPTH))
+        self.noise = Dropout(dropout)
+        self.output = Linear(WIDTH, TGT_VOCAB)
 
     def encode(self, src: Tensor, src_mask: Tensor | None = None) -> Tensor:
         x = self.noise(self.src_embedding(src))
@@ -111,7 +114,7 @@ class Blueprint:
         return "<a small model of the grader's>"
 
 
-def built(model: Blueprint | nn.Module, training: bool) -> nn.Module:
+def built(model: Blueprint | Module, training: bool) -> Module:
     """Give a probe its model. The learner's own Transformer arrives built already."""
     if isinstance(model, Blueprint):
         blueprint, model = model, StandIn(model.dropout)

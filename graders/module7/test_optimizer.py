@@ -4,7 +4,8 @@ from typing import Any
 
 import pytest
 import torch
-from torch import Tensor, nn, tensor
+from torch import Tensor, cat
+from torch.nn import Embedding, Linear, Module, Sequential
 
 from grader_cli.checks import Call, CheckFailed, Learner
 
@@ -46,9 +47,9 @@ class TestTransformerLrSchedule:
         learner.raises(ValueError, Call(step, 16, 4), when="step is below 1")
 
 
-def small_model() -> nn.Module:
+def small_model() -> Module:
     """Float64 keeps rounding far below the tolerance on the rate."""
-    return nn.Sequential(nn.Embedding(2, 2), nn.Sequential(nn.Linear(2, 1))).double()
+    return Sequential(Embedding(2, 2), Sequential(Linear(2, 1))).double()
 
 
 def roles(make_optimizer: Any, d_model: int, warmup_steps: int) -> Any:
@@ -58,11 +59,11 @@ def roles(make_optimizer: Any, d_model: int, warmup_steps: int) -> Any:
     return ["optimizer" if hasattr(part, "zero_grad") else "other" for part in result]
 
 
-def moves(optimizer: Any, model: nn.Module, gradient: Tensor, start: float = 0.0) -> list[Tensor]:
+def moves(optimizer: Any, model: Module, gradient: float, start: float = 0.0) -> list[Tensor]:
     """Make one update from a known start, and say how far down each parameter went."""
     for parameter in model.parameters():
-        nn.init.constant_(parameter, start)
-        parameter.grad = gradient.to(parameter).expand_as(parameter).clone()
+        parameter.detach().fill_(start)
+        parameter.grad = parameter.new_full(parameter.shape, gradient)
     optimizer.step()
     return [start - parameter.detach().flatten() for parameter in model.parameters()]
 
@@ -73,9 +74,9 @@ def rates_used(make_optimizer: Any, d_model: int, warmup_steps: int, updates: in
     optimizer, scheduler = make_optimizer(model, d_model, warmup_steps)
     rates = []
     for _ in range(updates):
-        rates.append(moves(optimizer, model, tensor(1.0))[-1])
+        rates.append(moves(optimizer, model, 1.0)[-1])
         scheduler.step()
-    return {"the rate of each update": torch.cat(rates)}
+    return {"the rate of each update": cat(rates)}
 
 
 def last_moves(make_optimizer: Any, gradients: list[float], start: float = 0.0) -> Tensor:
@@ -85,11 +86,11 @@ def last_moves(make_optimizer: Any, gradients: list[float], start: float = 0.0) 
     # A twin under a steady gradient measures the rate, so a wrong rate is not held against Adam.
     twin, twin_scheduler = make_optimizer(control, 16, 4)
     for gradient in gradients:
-        moved = moves(optimizer, model, tensor(gradient, dtype=torch.float64), start)
-        rate = torch.cat(moves(twin, control, tensor(1.0))).abs().max()
+        moved = moves(optimizer, model, gradient, start)
+        rate = cat(moves(twin, control, 1.0)).abs().max()
         scheduler.step()
         twin_scheduler.step()
-    return torch.cat(moved) / rate
+    return cat(moved) / rate
 
 
 class TestMakeOptimizer:
@@ -122,6 +123,11 @@ class TestMakeOptimizer:
             f"{duty} After these gradients a weight moves by {got:.5g} times the rate, "
             f"and should move by {expected:.5g} times."
         )
+
+    def test_moves_by_the_rate_whatever_the_size_of_a_steady_gradient(
+        self, learner: Learner
+    ) -> None:
+        self.expect_adam(learner, Call([30.0, 30.0]), "It must be Adam.")
 
     def test_averages_gradients_with_betas_of_09_and_098(self, learner: Learner) -> None:
         """averages the gradients as Adam does, with betas (0.9, 0.98)"""

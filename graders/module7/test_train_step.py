@@ -4,7 +4,7 @@ from typing import Any
 
 import pytest
 import torch
-from torch import Tensor, nn, tensor
+from torch import Tensor, cat, nn, tensor
 from torch.optim import SGD
 from torch.optim.lr_scheduler import LambdaLR
 
@@ -41,7 +41,7 @@ def halving(model: nn.Module, rate: float = 0.5, momentum: float = 0.0) -> tuple
 def flat_weights(model: nn.Module) -> Tensor:
     # By key, since the order in which a Transformer creates its layers is free.
     parameters = dict(model.named_parameters())
-    return torch.cat([parameters[key].detach().flatten() for key in sorted(parameters)])
+    return cat([parameters[key].detach().flatten() for key in sorted(parameters)])
 
 
 def loss_of(train_step: Any, model: Any, src: Tensor, tgt: Tensor) -> Any:

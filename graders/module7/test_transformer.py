@@ -63,7 +63,7 @@ def refusal_of_length(transformer: Any, length: int, **sizes: int) -> str:
     Attention over thousands of tokens would be too slow, so this model has no blocks. The contract
     does not promise such a model, and code that cannot make one has nothing to answer for.
     """
-    tokens = torch.zeros(1, length, dtype=torch.int64)
+    tokens = tensor([[0] * length])
     try:
         model = transformer(2, 2, d_model=2, n_heads=1, n_layers=0, d_ff=1, **sizes).eval()
         model(tokens[:, :2], tokens[:, :2])
