@@ -1,11 +1,9 @@
 """The source notebook of one nbgrader assignment."""
 
 import ast
+import json
 from collections.abc import Iterator
 from typing import Any
-
-import nbformat
-from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
 from grader_cli.course import Course, Exercise, Module
 from grader_cli.course.files import read_text
@@ -41,7 +39,7 @@ HEADINGS = {
     },
 }
 
-Cell = Any
+Cell = dict[str, Any]
 
 
 def languages_of(course: Course, module: Module) -> list[str]:
@@ -54,26 +52,27 @@ def assignment_notebook(course: Course, module: Module, language: str) -> bytes:
     headings = HEADINGS.get(language, HEADINGS["en"])
     imports, code = _split(course, module)
     cells = [
-        _read_only("_lesson", new_markdown_cell(_lesson(course, module, language))),
-        _read_only("_exercises", new_markdown_cell(headings["exercises"])),
-        _read_only("_setup", new_code_cell(_setup(course, module))),
-        _read_only("_imports", new_code_cell(imports)),
+        _read_only("_lesson", _text(_lesson(course, module, language))),
+        _read_only("_exercises", _text(headings["exercises"])),
+        _read_only("_setup", _code(_setup(course, module))),
+        _read_only("_imports", _code(imports)),
     ]
     exercises = {exercise.name: exercise for exercise in module.exercises}
     for name, source in code.items():
         note = f" ({headings['stretch']})" if exercises[name].stretch else ""
         cells += [
-            _read_only(f"_title_{name}", new_markdown_cell(f"### `{name}`{note}")),
+            _read_only(f"_title_{name}", _text(f"### `{name}`{note}")),
             _answer(name, source),
             _exercise_test(course, module, exercises[name]),
         ]
     if questions := cell_questions(course, module):
-        cells.append(_read_only("quiz_heading", new_markdown_cell(headings["quiz"])))
+        cells.append(_read_only("quiz_heading", _text(headings["quiz"])))
         cells += _quiz_cells(questions, language)
     for number, cell in enumerate(cells):
-        cell.id = f"cell-{number}"  # random ids would make every export differ from the last
-    notebook = new_notebook(cells=cells, metadata={"kernelspec": KERNEL})
-    return f"{nbformat.writes(notebook)}\n".encode()
+        cell["id"] = f"cell-{number}"  # random ids would make every export differ from the last
+    metadata = {"kernelspec": KERNEL}
+    notebook = {"cells": cells, "metadata": metadata, "nbformat": 4, "nbformat_minor": 5}
+    return f"{json.dumps(notebook, indent=1, sort_keys=True, ensure_ascii=False)}\n".encode()
 
 
 def _lesson(course: Course, module: Module, language: str) -> str:
@@ -97,7 +96,8 @@ def _split(course: Course, module: Module) -> tuple[str, dict[str, str]]:
     lines, body = source.split("\n"), ast.parse(source).body
     first = next((at for at, node in enumerate(body) if isinstance(node, Definition)), 0)
     start = (body[first - 1].end_lineno or 0) if first else 0
-    head, code = lines[:start], {}
+    head = lines[:start]
+    code: dict[str, list[str]] = {}
     for node in body:
         if isinstance(node, Definition) and node.name in module.exercise_names:
             end = node.end_lineno or 0
@@ -124,7 +124,7 @@ def _quiz_cells(questions: list[CellQuestion], language: str) -> Iterator[Cell]:
     for number, question in enumerate(questions, start=1):
         posed = question.versions.get(language) or next(iter(question.versions.values()))
         text = question_markdown(posed, number, len(questions))
-        yield _read_only(f"{question.name}_prompt", new_markdown_cell(text))
+        yield _read_only(f"{question.name}_prompt", _text(text))
         key = f'return "{posed.as_typed(posed.answer)}"'
         body = "\n    ".join(["### BEGIN SOLUTION", key, "### END SOLUTION"])
         yield _answer(question.name, f"def {question.name}():\n    {body}")
@@ -139,19 +139,26 @@ def _with_hidden(visible: str, function: str, hidden: str) -> str:
     return "\n".join([again, visible, "### BEGIN HIDDEN TESTS", hidden, "### END HIDDEN TESTS"])
 
 
+def _text(source: str) -> Cell:
+    return {"cell_type": "markdown", "source": source.splitlines(keepends=True)}
+
+
+def _code(source: str) -> Cell:
+    return _text(source) | {"cell_type": "code", "execution_count": None, "outputs": []}
+
+
 def _read_only(id: str, cell: Cell) -> Cell:
     return _marked(cell, id, locked=True)
 
 
 def _answer(id: str, source: str) -> Cell:
-    return _marked(new_code_cell(source), id, solution=True)
+    return _marked(_code(source), id, solution=True)
 
 
 def _test(id: str, source: str, points: float) -> Cell:
-    return _marked(new_code_cell(source), id, grade=True, locked=True, points=points)
+    return _marked(_code(source), id, grade=True, locked=True, points=points)
 
 
 def _marked(cell: Cell, id: str, **marks: float) -> Cell:
     unset = dict.fromkeys(("grade", "solution", "locked", "task"), False)
-    cell.metadata["nbgrader"] = {"schema_version": 3, "grade_id": id, **unset, **marks}
-    return cell
+    return cell | {"metadata": {"nbgrader": {"schema_version": 3, "grade_id": id} | unset | marks}}

@@ -1,0 +1,109 @@
+"""check() and quiz(), in a real kernel."""
+
+import re
+from dataclasses import dataclass
+
+import pytest
+from jupyter_client.manager import start_new_kernel
+
+from grader_cli.course.stubs import solution_of, stub
+from grader_cli.progress import load_progress
+from grader_cli.quiz.selection import load_quizzes, pose_all, questions_of
+
+
+@dataclass
+class Output:
+    text: str = ""
+    stderr: str = ""
+    error: str = ""
+
+
+@pytest.fixture
+def run(jupyter_home, tmp_path):
+    """Run a cell in a kernel whose folder is tmp_path, typing `typed` when it asks."""
+    manager, client = start_new_kernel(cwd=tmp_path, startup_timeout=300)
+
+    def run(code, typed=None):
+        output, replies = Output(), iter(typed or ())
+
+        def note(message):
+            content = message["content"]
+            if content.get("name") == "stderr":
+                output.stderr += content["text"]
+            elif "data" in content:
+                data = content["data"]
+                output.text += data.get("text/markdown", data["text/plain"]) + "\n"
+            else:
+                output.text += re.sub(r"\x1b\[[\d;]*m", "", content.get("text", ""))
+                output.error += "\n".join(content.get("traceback", ()))
+
+        client.execute_interactive(
+            code,
+            timeout=300,
+            allow_stdin=typed is not None,
+            output_hook=note,
+            stdin_hook=lambda _: client.input(next(replies)),
+        )
+        return output
+
+    yield run
+    client.stop_channels()
+    manager.shutdown_kernel(now=True)
+
+
+def test_check(run, small_course, run_grade, tmp_path):
+    first, second = small_course.modules
+    run(f"import os; os.environ['GRADE_COURSE'] = {str(small_course.root)!r}")
+    assert run("from grader_cli.notebook import check, quiz") == Output()
+    run(stub(small_course, first))
+    assert run("check(centre)") == Output("  TODO centre\n")
+    assert run("check(centre, strict=True)").error == "Not passed yet: centre."
+    assert "Did you mean centre?" in run("check('center')").error
+    assert "without calling it" in run("check(torch.ones(1))").error
+
+    # The words are the terminal's, line for line.
+    wrong = small_course.solution(first).replace("x - x.mean", "x - x.sum")
+    (tmp_path / first.file_name).write_text(wrong)
+    terminal = run_grade("module1", "--course", small_course.root, env={"COLUMNS": "100"}).stdout
+    run(wrong)
+    assert "Fix that one first" in terminal
+    assert run("check('module1')").text in terminal
+
+    run("%config Completer.greedy=True\ndef outer(a, b):\n    return a.no_such_method()")
+    assert re.search(r"At +In\[\d+\], line 3: return a.no_such", run("check(outer)").text)
+    run("def outer(a, b):\n    while True:\n        try: a + a\n        except Exception: pass")
+    assert "still running after 2 s of CPU time" in run("check(outer)").text
+
+    # The kernel's settings do not reach the checks, nor the checks' the kernel.
+    run("torch.set_default_dtype(torch.float64); torch.set_grad_enabled(False)")
+    run("import warnings\ndef cube(x):\n    print(x); warnings.warn('Careful'); return x**3")
+    state = "torch.get_default_dtype(), torch.is_grad_enabled(), torch.rand(1)"
+    before = run(f"torch.manual_seed(1)\n{state}").text
+    assert run(f"torch.manual_seed(1)\ncheck(cube, strict=True)\n{state}") == Output(
+        f"  PASS cube (stretch)\n{before}"
+    )
+
+    # An earlier module is known-good code, whatever file lies here. This one is never provided.
+    run("from grader_cli.notebook import use_module\nuse_module('module2')")
+    assert "ModuleNotFoundError" in run("import module2_norms").error
+    run(stub(small_course, second))
+    run(solution_of(small_course, second, "Stack"))
+    assert run("check('module2')").text == "  TODO RMSNorm\n  PASS Stack\nScore: 1/2\n"
+    run("class RMSNorm(nn.RMSNorm): pass")
+    assert "must do without" in run("check(RMSNorm)").text
+
+
+def test_quiz(run, course, tmp_path):
+    (tmp_path / "module3.ipynb").touch()
+    questions = pose_all(questions_of(load_quizzes(course, ["module3"])), "fr", 5)
+    right = [posed.as_typed(posed.answer) for posed in questions]
+    run("from grader_cli.notebook import check, quiz")
+    output = run("quiz('module3', lang='fr', seed=5)", ["???", "passer", *right[1:]])
+    assert (output.error, output.stderr) == ("", "")
+    assert f"#### Question 1 sur {len(right)}" in output.text
+    assert f"Score : {len(right) - 1}/{len(right)}" in output.text
+    assert len(load_progress(tmp_path).questions["module3"]) == len(right)
+    stopped = run("quiz('module3', lang='en', seed=5)", [right[0], "stop"]).text
+    assert f"Score: 1/{len(right)}" in stopped
+    assert "No one is here to answer" in run("quiz('module3')").text
+    assert run("quiz('module9')").error.startswith("There is no module 'module9'.")
