@@ -1,0 +1,136 @@
+"""Take each student through the graders, a few at a time, and keep every result as it comes."""
+
+from collections.abc import Callable, Iterator
+from concurrent.futures import FIRST_COMPLETED, Future, wait
+from dataclasses import dataclass
+from importlib.metadata import version
+
+from msgspec.structs import replace
+
+from grader_cli.classroom import jobs
+from grader_cli.classroom.jobs import Answer, Graded, Graders, Job
+from grader_cli.classroom.results import Basis, Note, StudentRecord, not_graded
+from grader_cli.classroom.roster import Roster, Student
+from grader_cli.classroom.sources import quiz_marks
+from grader_cli.classroom.store import Store
+from grader_cli.classroom.text import shown
+from grader_cli.classroom.work import HandIn, Work
+from grader_cli.course import Course, Module
+from grader_cli.quiz.in_notebook import MarkedCell
+from grader_cli.record import ModuleResult
+
+QUEUED_PER_GRADER = 2  # enough that none waits, and few enough that memory stays flat
+POLL_SECONDS = 1
+FAULT = "grader-fault"
+
+
+@dataclass(frozen=True)
+class Finished:
+    student: Student
+    record: StudentRecord
+    work: dict[str, Work]
+    regraded: bool
+
+
+class Batch:
+    def __init__(self, course: Course, modules: list[Module], seed: int, store: Store) -> None:
+        self.course = course
+        self.modules = modules
+        self.seed = seed
+        self.store = store
+        self.course_files = jobs.course_files(course)
+        self.grading = jobs.digest_of(
+            self.course_files, jobs.engine_digest(), version("torch"), seed
+        )
+
+    def run(self, roster: Roster, graders: Graders) -> Iterator[Finished]:
+        """Give each student once, in the order that they finish."""
+        running: dict[Future[Answer], _Case] = {}
+
+        def until(is_enough: Callable[[], bool]) -> Iterator[Finished]:
+            while not is_enough():
+                for job in wait(running, POLL_SECONDS, FIRST_COMPLETED).done:
+                    yield running.pop(job).finish(graders.answer(job))
+
+        for student in roster.students:
+            case = _Case(self, HandIn(self.course, student, roster.layout == "nbgrader"))
+            if job := case.job():
+                running[graders.submit(job)] = case
+                yield from until(lambda: len(running) < QUEUED_PER_GRADER * graders.capacity())
+            else:
+                yield case.finish({})
+        # Asking for the capacity is also how a cluster that has gone is noticed.
+        yield from until(lambda: not running or not graders.capacity())
+
+
+class _Case:
+    """One student on the way: what they handed in, and what of it has a result already."""
+
+    def __init__(self, batch: Batch, hand_in: HandIn) -> None:
+        self.batch = batch
+        self.student = hand_in.student
+        self.is_nbgrader = hand_in.folder_per_module
+        self.before = batch.store.load(self.student.id)
+        self.work: dict[str, Work] = {}
+        self.digests: dict[str, str] = {}
+        self.reasons: dict[str, Note] = {}  # why a module has no grade
+        for module in batch.modules:
+            if isinstance(work := hand_in.work(module), Work):
+                self.work[module.id] = work
+                self.digests[module.id] = jobs.digest_of(work.files, batch.grading)
+            else:
+                self.reasons[module.id] = work
+        self.obstacles = hand_in.obstacles if self.work else []  # or the reasons tell of them
+        self.known = dict(self._still_valid())
+
+    def job(self) -> Job:
+        return {id: work.files for id, work in self.work.items() if id not in self.known}
+
+    def finish(self, answer: Answer) -> Finished:
+        results: list[ModuleResult] = []
+        notes = list(self.obstacles)
+        bases: dict[str, Basis] = {}
+        for module in self.batch.modules:
+            id = module.id
+            graded = self.known.get(id) or answer.get(id, "the process that graded it died")
+            if isinstance(graded, Graded):
+                results.append(replace(graded.result, file=self.work[id].handed_in_as))
+                bases[id] = Basis(self.digests[id], graded.confinement)
+                notes += self.work[id].notes + _unloadable(graded.result)
+            else:
+                fault = Note(id, FAULT, shown(f"Not graded, by a fault of the grader: {graded}"))
+                notes.append(self.reasons.get(id, fault))
+                results.append(not_graded(module, notes[-1]))
+        record = StudentRecord(
+            seed=self.batch.seed,
+            modules=results,
+            student=self.student.id,
+            notes=notes,
+            graded=bases,
+            quizzes=dict(self._quizzes()),
+        )
+        if record != self.before:
+            self.batch.store.save(record)
+        return Finished(self.student, record, self.work, regraded=bool(self.job()))
+
+    def _quizzes(self) -> Iterator[tuple[str, list[MarkedCell]]]:
+        for module in self.batch.modules:
+            work = self.work.get(module.id)
+            has_quiz = self.is_nbgrader or (work and b'"def quiz_' in work.content)
+            if has_quiz and (marks := quiz_marks(self.batch.course, module, work)):
+                yield module.id, marks
+
+    def _still_valid(self) -> Iterator[tuple[str, Graded]]:
+        if self.before:
+            for result in self.before.modules:
+                basis = self.before.graded.get(result.id)
+                if basis and basis.digest == self.digests.get(result.id):
+                    yield result.id, Graded(result, basis.confinement)
+
+
+def _unloadable(result: ModuleResult) -> list[Note]:
+    """One slip, or a corrupt file, that costs a whole module is worth an instructor's glance."""
+    first = result.exercises[0].diagnosis
+    if first and all(each.diagnosis == first and not each.checks for each in result.exercises):
+        return [Note(result.id, "does-not-load", shown(f"It does not load. {first.message}", 600))]
+    return []

@@ -1,0 +1,166 @@
+"""Grade a class from start to end: the one function that the command calls."""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from contextlib import ExitStack, closing
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from grader_cli.classroom import pages, tables
+from grader_cli.classroom.batch import Batch, Finished
+from grader_cli.classroom.cluster import ClusterGraders
+from grader_cli.classroom.jobs import Graders, Setup
+from grader_cli.classroom.local import LocalGraders
+from grader_cli.classroom.roster import Roster, open_roster
+from grader_cli.classroom.store import (
+    CANVAS,
+    FEEDBACK,
+    GRADES,
+    MOODLE,
+    REPORT,
+    RESULTS,
+    Store,
+    feedback_name,
+    open_store,
+)
+from grader_cli.classroom.summary import Summary
+from grader_cli.classroom.text import counted, shown
+from grader_cli.classroom.work import HandIn
+from grader_cli.classroom.worksheet import Worksheet
+from grader_cli.course import Course, Module
+from grader_cli.errors import GradeError
+
+if TYPE_CHECKING:
+    from grader_cli.classroom.gradebook import Gradebook
+
+Tracker = Callable[[Iterable[Finished], int], Iterable[Finished]]
+
+
+@dataclass(frozen=True)
+class Options:
+    modules: Sequence[str]
+    seed: int | None
+    jobs: int | None
+    scheduler: str | None
+    worksheet: Path | None
+    columns: Mapping[str, str]
+
+
+@dataclass(frozen=True)
+class Outcome:
+    summary: Summary
+    written: list[str]
+    warnings: list[str]
+
+
+def grade_class(
+    course: Course,
+    path: Path,
+    out: Path,
+    options: Options,
+    track: Tracker,
+    say: Callable[[str], None],
+) -> Outcome:
+    if out.resolve() == path.resolve():
+        raise GradeError("Give --out a folder of its own, apart from the submissions.")
+    named = [course.module(name) for name in options.modules if name.lower() != "all"]
+    chosen = [each for each in course.modules if each in named or len(named) < len(options.modules)]
+    seed = course.manifest.seed if options.seed is None else options.seed
+    sheet = Worksheet(options.worksheet, options.columns) if options.worksheet else None
+    with ExitStack() as stack:
+        ids = [module.id.lower() for module in course.modules]
+        roster = stack.enter_context(open_roster(path, out, ids))
+        modules = chosen or _modules_handed_in(course, roster)
+        warnings = _about_some("Passed over, as no student's", roster.strays)
+        if sheet:
+            warnings += _enrol(sheet, roster)
+        store = stack.enter_context(open_store(out))
+        gradebook = None
+        if roster.layout == "nbgrader":
+            gradebook = stack.enter_context(closing(_open_gradebook(roster.root, modules)))
+            roster.add(gradebook.absentees(roster.students))
+        batch = Batch(course, modules, seed, store)
+        summary = Summary(course, modules)
+        private = (roster.root.resolve(), out.resolve())
+        setup = Setup(course.root, tuple(module.id for module in modules), seed, private)
+        graders: Graders = (
+            ClusterGraders(options.scheduler, setup, batch.course_files, say)
+            if options.scheduler
+            else LocalGraders(setup, options.jobs)
+        )
+        with closing(graders):
+            for finished in track(batch.run(roster, graders), len(roster.students)):
+                page = pages.feedback_page(course.manifest.title, finished.record)
+                store.write(feedback_name(finished.student.id), page)
+                if gradebook:
+                    gradebook.enter(finished)
+                summary.add(finished)
+        warnings += summary.confinement()[1] + (gradebook.warnings if gradebook else [])
+        written = _write_tables(store, roster, summary, sheet, warnings)
+        store.write(REPORT, pages.report_page(course.manifest.title, summary, seed, warnings))
+        paths = [str(out / name) for name in (RESULTS, FEEDBACK, *written, REPORT)]
+        if gradebook and gradebook.assignments:
+            paths.append(f"the gradebook of {roster.root}")
+        return Outcome(summary, paths, warnings)
+
+
+def _open_gradebook(root: Path, modules: list[Module]) -> "Gradebook":
+    try:
+        from grader_cli.classroom.gradebook import Gradebook
+    except ImportError as error:
+        raise GradeError(
+            f"{root} is an nbgrader course, and writing to its gradebook needs nbgrader. "
+            'In the folder that you installed from, run: pip install ".[instructor]"'
+        ) from error
+    return Gradebook(root, modules)
+
+
+def _modules_handed_in(course: Course, roster: Roster) -> list[Module]:
+    absent = list(course.modules)
+    for student in roster.students:
+        hand_in = HandIn(course, student, roster.layout == "nbgrader")
+        absent = [module for module in absent if not hand_in.candidates(module)]
+    if len(absent) == len(course.modules):
+        raise GradeError(
+            f"No student in {roster.root} has a file such as {absent[0].file_name} "
+            f"(the first was taken to be {roster.students[0].id}). "
+            "With --modules, the report says what each has instead."
+        )
+    return [module for module in course.modules if module not in absent]
+
+
+def _enrol(sheet: Worksheet, roster: Roster) -> list[str]:
+    if roster.layout != "moodle":
+        raise GradeError(f"--worksheet goes with a Moodle download, and {roster.root} is not one.")
+    unlisted = [student.id for student in sheet.unlisted(roster.students)]
+    if len(unlisted) == len(roster.students):
+        raise GradeError(
+            f"No one in {roster.root} is in {sheet.path}. Download both from the same assignment."
+        )
+    roster.add(sheet.absentees(roster.students))
+    return _about_some(f"Not in {sheet.path.name}", unlisted)
+
+
+def _write_tables(
+    store: Store, roster: Roster, summary: Summary, sheet: Worksheet | None, warnings: list[str]
+) -> list[str]:
+    files = {
+        GRADES: tables.grades_csv(summary),
+        CANVAS: tables.canvas_csv(summary, roster.layout == "canvas"),
+    }
+    if sheet:
+        files[MOODLE], replaced = sheet.filled(summary.rows, summary.max_total)
+        if replaced:
+            warnings.append(f"{MOODLE} changes {counted(replaced, 'grade')} of the worksheet.")
+    elif (store.folder / MOODLE).exists():
+        warnings.append(f"{MOODLE} is from an earlier run. Give --worksheet to renew it.")
+    others = store.results_of_others(student.id for student in roster.students)
+    warnings += _about_some("Left from an earlier run, and not in this class", others)
+    for name, content in files.items():
+        store.write(name, content)
+    return list(files)
+
+
+def _about_some(what: str, names: list[str], most: int = 5) -> list[str]:
+    more = f" and {len(names) - most} more" if len(names) > most else ""
+    return [f"{what}: {', '.join(map(shown, names[:most]))}{more}."] if names else []

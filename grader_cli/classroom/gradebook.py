@@ -1,0 +1,144 @@
+"""Put results where nbgrader keeps its own. What an instructor entered by hand is left alone."""
+
+from collections.abc import Iterator
+from contextlib import chdir, contextmanager
+from datetime import datetime
+from pathlib import Path, PurePosixPath
+from typing import Any
+
+from nbgrader import api
+from nbgrader.coursedir import CourseDirectory
+from nbgrader.utils import parse_utc
+from sqlalchemy import select
+from sqlalchemy.exc import SQLAlchemyError
+from traitlets.config.loader import Config, PyFileConfigLoader
+
+from grader_cli.classroom.autograded import autograded_notebook
+from grader_cli.classroom.batch import Finished
+from grader_cli.classroom.files import Unreadable, on_disk
+from grader_cli.classroom.gradebook_rows import Assignment, Entry, Verdict
+from grader_cli.classroom.results import StudentRecord
+from grader_cli.classroom.roster import Student
+from grader_cli.classroom.store import write_whole
+from grader_cli.course import Module
+from grader_cli.errors import GradeError
+from grader_cli.record import ExerciseResult, ModuleResult
+
+CONFIG = "nbgrader_config.py"
+TIMESTAMP = "timestamp.txt"
+CARRIED_ALONG = (TIMESTAMP, "submission_secret.txt")  # release_feedback needs both
+
+
+class Gradebook:
+    def __init__(self, root: Path, modules: list[Module]) -> None:
+        self.root = root
+        self.warnings: list[str] = []
+        self.assignments: dict[str, Assignment] = {}
+        settings = _settings(root)
+        self.autograded = root / settings.autograded_directory
+        with self._reporting_errors(), chdir(root):  # db_url may be relative to the course
+            self.book = api.Gradebook(_absolute(settings.db_url), settings.course_id)
+        with self._reporting_errors():
+            for module in modules:
+                self._find(module)
+
+    def absentees(self, students: list[Student]) -> list[Student]:
+        with self._reporting_errors():
+            enrolled = set(self.book.db.scalars(select(api.Student.id)))
+            self.book.db.rollback()  # so that no reader is left to hold up the writes
+        return [Student(id) for id in enrolled - {student.name for student in students}]
+
+    def enter(self, finished: Finished) -> None:
+        student, record = finished.student, finished.record
+        for module in record.modules:
+            folder = self.root / "submitted" / student.name / module.id
+            if module.id not in self.assignments or not student.listings or not folder.is_dir():
+                continue
+            if not student.name.isprintable() or folder.is_symlink() or folder.parent.is_symlink():
+                self.warnings.append(f"{student.id} is not entered in the gradebook.")
+                continue
+            assignment = self.assignments[module.id]
+            carried = dict(_carried_along(folder))
+            verdicts = list(_verdicts(record, module))
+            when = self._time(carried.get(TIMESTAMP, b""), student)
+            with self._reporting_errors(), self.book.engine.begin() as database:
+                entry = Entry(database, assignment, student.name, when)
+                entry.write(verdicts, needs_a_look=not record.is_settled(module))
+            student.late |= entry.is_late
+            shown = {verdict.test_id: verdict.comment for verdict in verdicts}
+            notebook = autograded_notebook(finished.work.get(module.id), assignment.cells, shown)
+            for name, content in {f"{assignment.notebook_name}.ipynb": notebook, **carried}.items():
+                write_whole(self.autograded / student.name / module.id / name, content)
+
+    def close(self) -> None:
+        self.book.close()
+
+    def _find(self, module: Module) -> None:
+        try:
+            assignment = Assignment(self.book.find_notebook(module.import_name, module.id))
+        except api.MissingEntry:
+            self.warnings.append(
+                f"The gradebook has no {module.id}, so those scores are not in it. "
+                f"Run `nbgrader generate_assignment {module.id}`, then this command again."
+            )
+            return
+        self.assignments[module.id] = assignment
+        for name in module.exercise_names:
+            if f"test_{name}" not in assignment.tests:
+                self.warnings.append(f"The gradebook has no cell test_{name} to put a score in.")
+
+    def _time(self, stamp: bytes, student: Student) -> datetime | None:
+        try:
+            return parse_utc(stamp.decode().strip()) if stamp.strip() else None
+        except (ValueError, OverflowError):
+            self.warnings.append(f"A {TIMESTAMP} of {student.id} does not hold a time.")
+            return None
+
+    @contextmanager
+    def _reporting_errors(self) -> Iterator[None]:
+        try:
+            yield
+        except (SQLAlchemyError, api.InvalidEntry) as error:
+            cause = getattr(error, "orig", error)
+            raise GradeError(
+                f"Cannot use the gradebook of {self.root}: {cause}. "
+                "The grades so far are kept: put that right, and run the same command again."
+            ) from error
+
+
+def _settings(root: Path) -> Any:
+    try:
+        with chdir(root):
+            exists = Path(CONFIG).is_file()
+            config = PyFileConfigLoader(CONFIG, path=".").load_config() if exists else Config()
+            config.CourseDirectory.root = str(Path.cwd())
+            return CourseDirectory(config=config)
+    except Exception as error:
+        raise GradeError(f"{root / CONFIG} fails: {type(error).__name__}: {error}") from error
+
+
+def _absolute(url: str) -> str:
+    path = url.removeprefix("sqlite:///")
+    return url if path == url else f"sqlite:///{Path(path).absolute()}"
+
+
+def _carried_along(folder: Path) -> Iterator[tuple[str, bytes]]:
+    for name in CARRIED_ALONG:
+        try:
+            yield name, on_disk(folder / name, PurePosixPath(name)).read(megabytes=1)
+        except Unreadable:
+            continue
+
+
+def _verdicts(record: StudentRecord, module: ModuleResult) -> Iterator[Verdict]:
+    for each in module.exercises:
+        yield Verdict(each.name, f"test_{each.name}", each.status == "passed", _comment(each))
+    for cell in record.quizzes.get(module.id, ()):
+        yield Verdict(cell.answer_id, cell.test_id, cell.score / cell.max_score, cell.comment)
+
+
+def _comment(exercise: ExerciseResult) -> str:
+    if not (cause := exercise.diagnosis):
+        return "Passed." if exercise.status == "passed" else "Not started."
+    place = f"({cause.location.place})" if cause.location else ""
+    return " ".join(filter(None, [cause.message, place, cause.advice]))

@@ -1,0 +1,82 @@
+"""What is asked of a grader, wherever it runs, and what it answers."""
+
+import hashlib
+from collections.abc import Iterable, Mapping
+from concurrent.futures import Future
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Protocol
+
+from grader_cli.course import Course
+from grader_cli.record import ModuleResult
+
+ENGINE = Path(__file__).resolve().parents[1]
+SCORING_PACKAGES = ("checks", "course", "diagnosis", "grading", "running")
+
+Files = Mapping[str, bytes]  # contents, by relative path
+Job = Mapping[str, Files]  # one student's work, by module id
+
+
+@dataclass(frozen=True)
+class Setup:
+    """What all the jobs of a class share. It holds nothing of any student."""
+
+    course_root: Path
+    modules: tuple[str, ...]
+    seed: int
+    private: tuple[Path, ...] = ()  # where students' files and results lie
+
+
+@dataclass(frozen=True)
+class Graded:
+    result: ModuleResult
+    confinement: list[str]
+
+
+Answer = dict[str, Graded | str]  # by module id; a string tells of a fault of the grader
+
+
+class Graders(Protocol):
+    def capacity(self) -> int:
+        """How many jobs can run at once just now."""
+
+    def submit(self, job: Job) -> Future[Answer]: ...
+
+    def answer(self, job: Future[Answer]) -> Answer:
+        """Give the answer to a finished job. One that lacks a module was lost on the way."""
+
+    def close(self) -> None: ...
+
+
+def digest_of(files: Files, *context: object) -> str:
+    digest = hashlib.sha256(repr(context).encode())
+    for name, content in sorted(files.items()):
+        digest.update(repr((name, len(content))).encode())
+        digest.update(content)
+    return digest.hexdigest()
+
+
+def course_files(course: Course) -> Files:
+    """Read all of a course that grading needs."""
+    paths = [path for part in ("graders", "solutions") for path in (course.root / part).rglob("*")]
+    return _read(course.root, paths)
+
+
+def engine_digest() -> str:
+    paths = [path for package in SCORING_PACKAGES for path in (ENGINE / package).glob("*.py")]
+    return digest_of(_read(ENGINE, paths))
+
+
+def write_files(folder: Path, files: Files) -> None:
+    for name, content in files.items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_bytes(content)
+
+
+def _read(root: Path, paths: Iterable[Path]) -> Files:
+    names = (path.relative_to(root) for path in paths if path.is_file())
+    return {
+        name.as_posix(): (root / name).read_bytes()
+        for name in names
+        if not any(part.startswith(".") or part == "__pycache__" for part in name.parts)
+    }

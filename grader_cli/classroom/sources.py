@@ -1,0 +1,53 @@
+"""Look into a student's work without running it."""
+
+import ast
+import tempfile
+import warnings
+from collections.abc import Iterator
+from contextlib import AbstractContextManager, contextmanager, suppress
+from pathlib import Path
+
+from grader_cli.classroom.work import Work
+from grader_cli.course import Course, Module
+from grader_cli.quiz.in_notebook import POINTS, MarkedCell, cell_questions, mark_notebook
+from grader_cli.running.cells import parse_cell
+from grader_cli.running.ipynb import UnreadableNotebook, read_cells
+
+MAX_PARSED = 200_000  # characters: the parser is not confined here
+UNPARSABLE = (SyntaxError, ValueError, RecursionError, MemoryError)
+
+
+@contextmanager
+def _as_file(work: Work) -> Iterator[Path]:
+    with tempfile.TemporaryDirectory(prefix="grade-class-") as folder:
+        Path(folder, work.name).write_bytes(work.content)
+        yield Path(folder, work.name)
+
+
+def quiz_marks(course: Course, module: Module, work: Work | None) -> list[MarkedCell]:
+    if work and work.name.endswith(".ipynb"):
+        with _as_file(work) as path, _quietly(), suppress(UnreadableNotebook):
+            return mark_notebook(course, module, path)
+    return [
+        MarkedCell(question.name, question.test_id, "unanswered", 0.0, POINTS, "Not answered.")
+        for question in cell_questions(course, module)
+    ]
+
+
+def syntax_trees(work: Work) -> list[ast.Module]:
+    """Parse the file, or each cell of the notebook. What does not parse is left out."""
+    trees = []
+    with _quietly(), suppress(UnreadableNotebook, *UNPARSABLE):
+        if work.name.endswith(".py"):
+            return [ast.parse(work.content)] if len(work.content) <= MAX_PARSED else []
+        with _as_file(work) as path:
+            cells = read_cells(path)
+        for cell in cells if sum(len(cell.source) for cell in cells) <= MAX_PARSED else ():
+            with suppress(*UNPARSABLE):
+                trees.append(parse_cell(cell.source, work.name))
+    return trees
+
+
+def _quietly() -> AbstractContextManager[object]:
+    """A warning about a student's code would quote it on the instructor's terminal."""
+    return warnings.catch_warnings(action="ignore")
