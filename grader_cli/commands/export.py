@@ -121,3 +121,21 @@ def nbgrader(
         click.echo(f"{fate} {path}{notes.get(fate, '')}")
     step = f"nbgrader generate_assignment {chosen[0].id}"
     click.echo(f"Next: {command_line('cd', str(out))}, then run: {step}")
+
+
+@export.command()
+@out_argument
+@modules_option
+@course_option
+def gradescope(out: Path, modules: list[str], course_root: Path | None) -> None:
+    """Write a Gradescope autograder. OUT is a .zip file, or a folder."""
+    from grader_cli.course import load_course
+    from grader_cli.export.gradescope_zip import autograder_zip
+    from grader_cli.export.output import write_export
+
+    course = load_course(course_root)
+    chosen = course.select(modules)
+    path = write_export(out, "autograder.zip", autograder_zip(course, chosen))
+    points = sum(each.points for module in chosen for each in module.exercises if not each.stretch)
+    click.echo(f"wrote {path}: set the assignment's autograder points to {points}")
+    click.echo("It holds the solutions, so keep it from students.")

@@ -42,6 +42,7 @@ class Confinement:
     scratch: Path  # the only folder that may be written
     courses: tuple[Path, ...]  # closed, but for the learner's folder if that is inside
     limits: Limits
+    user: str = ""  # whom to become, for a judge that runs as root
 
 
 def load_libraries() -> None:
@@ -59,6 +60,17 @@ def load_libraries() -> None:
 def die_with_parent() -> None:
     if sys.platform == "linux":
         ctypes.CDLL(None).prctl(PR_SET_PDEATHSIG, signal.SIGKILL)
+
+
+def become_user(confinement: Confinement) -> None:
+    """Give up root, so that file permissions confine the worker even without Landlock."""
+    import pwd
+
+    user = pwd.getpwnam(confinement.user)
+    os.chown(confinement.scratch, user.pw_uid, user.pw_gid)
+    os.setgroups([])
+    os.setgid(user.pw_gid)
+    os.setuid(user.pw_uid)
 
 
 def close_the_answers(confinement: Confinement) -> None:
@@ -133,14 +145,15 @@ def _limit_files(confinement: Confinement) -> bool:
     imported_from = [Path(entry).resolve() for entry in sys.path if entry]
     closed = {*confinement.courses, *(entry / "grader_cli/_course" for entry in imported_from)}
     closed.add(Path(sysconfig.get_path("stdlib")).resolve() / "site-packages/grader_cli/_course")
-    closed = {path for path in closed if path.exists()}
+    closed = {path for path in closed if os.access(path, os.F_OK)}
     own = (confinement.readable, Path("/proc/self").resolve())
-    roots = library_folders() | {root for root in own if os.access(root, os.R_OK)}
+    roots = {root for root in (*library_folders(), *own) if os.access(root, os.R_OK)}
     rules = Landlock(strict=False)
     rules.add_path_rule(*(root for root in roots if root.is_dir()), access=AccessFs.READ_DIR)
     files = [path for root in roots for path in _all_but(closed, root)]
     if confinement.readable in closed:
-        files += (path for path in confinement.readable.glob("*.py") if not path.is_symlink())
+        work = (path for kind in ("*.py", "*.ipynb") for path in confinement.readable.glob(kind))
+        files += (path for path in work if not path.is_symlink())
     rules.add_path_rule(*files, access=AccessFs.READ_FILE)
     rules.add_path_rule(os.devnull, access=AccessFs.READ_FILE | AccessFs.WRITE_FILE)
     rules.allow_read_write(confinement.scratch)

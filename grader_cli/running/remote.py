@@ -1,6 +1,7 @@
 """The judge's side of a worker. Nothing that comes back from it is trusted."""
 
 import dataclasses
+import os
 import pickle
 import re
 import shutil
@@ -97,7 +98,8 @@ class _Worker:
         limits = course.manifest.limits
         self.process = launcher.launch()
         self.watchdog = Watchdog(self.process, limits, self.scratch)
-        rules = Confinement(self.folder, self.scratch, (course.root, bundled_root()), limits)
+        user = os.environ.get("GRADE_WORKER_USER", "")
+        rules = Confinement(self.folder, self.scratch, (course.root, bundled_root()), limits, user)
         try:
             wire.send(self.process.requests, pickle.dumps((submission, rules)))
             self.layers = wire.receive(self.process.replies).decode().split()

@@ -1,0 +1,1 @@
+"""What runs inside a Gradescope autograder. `grade export gradescope` packs it."""

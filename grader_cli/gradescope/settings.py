@@ -1,0 +1,14 @@
+"""settings.json, at the root of the autograder zip."""
+
+from msgspec import Struct
+
+FORMAT = 1
+SETTINGS = "settings.json"
+
+
+class Settings(Struct, frozen=True, forbid_unknown_fields=True):
+    format: int
+    modules: list[str]
+    seed: int
+    # For a student's code. With the grader's own, it must fit the container's 768 MB.
+    memory_mb: int = 256

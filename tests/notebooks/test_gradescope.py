@@ -1,0 +1,161 @@
+"""The autograder zip, run in Gradescope's folder layout."""
+
+import json
+import os
+import shlex
+import shutil
+import signal
+import subprocess
+import sys
+import sysconfig
+import tempfile
+import zipfile
+from pathlib import Path
+
+import psutil
+import pytest
+
+from grader_cli.course.stubs import stub
+
+pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="Gradescope runs Linux")
+
+
+class Machine:
+    """Gradescope's file system, under a folder that the user `nobody` can enter."""
+
+    def __init__(self, top):
+        self.top, self.root = top, top / "autograder"
+        top.chmod(0o755)
+        (self.root / "submission").mkdir(parents=True)
+        (top / "bin").mkdir()
+        path = f"{top / 'bin'}{os.pathsep}{os.environ['PATH']}"
+        self.environment = os.environ | {"DESTDIR": str(top), "PATH": path}
+
+    def set_up(self, archive, has_python_311):
+        """Run setup.sh. Its installers only note their arguments, and this Python stands in."""
+        with zipfile.ZipFile(archive) as zipped:
+            for member in zipped.infolist():
+                Path(zipped.extract(member, self.root / "source")).chmod(member.external_attr >> 16)
+        shutil.copy(self.root / "source/run_autograder", self.root)
+        # This Python may lie in root's home, where a worker could import nothing.
+        stdlib = self.top / "stdlib"
+        unused = shutil.ignore_patterns("site-packages", "test", "config-*", "*.opt-?.pyc")
+        shutil.copytree(sysconfig.get_path("stdlib"), stdlib, ignore=unused)
+        note = f'echo "$(basename "$0") $*" >> {self.top}/installed'
+        path = f"$PYTHONPATH:{stdlib}:{stdlib}/lib-dynload"
+        python = f'PYTHONPATH="{path}" exec {shlex.quote(sys.executable)} "$@"'
+        make_venv = f'{note}; mkdir -p "$4/bin"; cp {self.top}/bin/in-venv "$4/bin/python"'
+        for name, script in {
+            "apt-get": note,
+            "add-apt-repository": note,
+            "in-venv": f'if [ "$2" = pip ]; then {note}; else {python}; fi',
+            "python3": f'[ "$1" = -c ] && exit {int(not has_python_311)}; {make_venv}',
+            "python3.12": make_venv,
+        }.items():
+            (self.top / "bin" / name).write_text(f"#!/bin/sh\n{script}\n")
+            (self.top / "bin" / name).chmod(0o755)
+        return self.run("source/setup.sh"), (self.top / "installed").read_text()
+
+    def run(self, script):
+        return subprocess.run(
+            [self.root / script],
+            cwd=self.root,
+            env=self.environment,
+            capture_output=True,
+            text=True,
+        )
+
+    def grade(self, files):
+        for name, text in files.items():
+            (self.root / "submission" / name).parent.mkdir(exist_ok=True)
+            (self.root / "submission" / name).write_text(text, encoding="utf-8")
+        done = self.run("run_autograder")
+        assert done.returncode == 0, done.stderr
+        results = json.loads((self.root / "results/results.json").read_text())
+        return results, {test["name"]: test for test in results.get("tests", ())}
+
+
+@pytest.fixture
+def machine():
+    with tempfile.TemporaryDirectory() as top:
+        yield Machine(Path(top))
+
+
+def test_the_built_in_course(machine, course, run_grade, tmp_path):
+    done = run_grade("export", "gradescope", "out", "--modules", "1,2,3,4")
+    assert "points to 16" in done.stdout
+    done, installed = machine.set_up(tmp_path / "out/autograder.zip", has_python_311=False)
+    assert done.returncode == 0, done.stderr
+    assert "module4: the solution scores 4/4" in done.stdout
+    assert "ppa:deadsnakes/ppa" in installed and "python3.12 -m venv" in installed
+    assert "nbgrader" not in (machine.root / "source/requirements.txt").read_text()
+    assert not list((machine.top / "opt").rglob("module*"))
+
+    first, second, _, fourth = course.modules[:4]
+    cells = [course.solution(fourth), "def apply_rope(*a, **k): raise KeyError('<b>')"]
+    results, tests = machine.grade(
+        {
+            "work/module1_embeddings (1).py": course.solution(first),
+            f"work/{second.file_name}": stub(course, second),
+            "module4.ipynb": json.dumps({"cells": [{"source": cell} for cell in cells]}),
+        }
+    )
+    assert [test.get("score") for test in tests.values()] == [
+        *[1, 1, 1, 1],
+        *[0, 0, 0],
+        *[0, 0, 0, 0, 0],
+        *[1, 0, 0, 1, None, None],
+    ]
+    assert (results["score"], results["output_format"]) == (6, "text")
+    assert "was graded as module1_embeddings.py" in results["output"]
+    assert "TODO" in tests["module2: shift_matrix"]["output"]
+    assert "There is no module3_learned.py" in tests["module3: score_terms"]["output"]
+    assert ".ipynb, cell 2, line 1" in tests["module4: apply_rope"]["output"]
+    assert tests["module4: yarn_frequencies (stretch)"]["status"] == "passed"
+
+
+def test_another_course_its_secrets_and_faults(machine, small_course, run_grade, tmp_path):
+    run_grade("export", "gradescope", "a.zip", "--course", small_course.root)
+    done, installed = machine.set_up(tmp_path / "a.zip", has_python_311=True)
+    assert done.returncode == 0, done.stderr
+    assert "deadsnakes" not in installed
+    first, second = small_course.modules
+    solved = {module.file_name: small_course.solution(module) for module in (first, second)}
+
+    if os.geteuid() == 0:
+        # access() answers by file permissions alone, as a kernel without Landlock would.
+        closed = [str(machine.root / name) for name in ("source", "results")]
+        engine = str(machine.top / "opt/transformerlings/engine/grader_cli")
+        asking = f"""
+def cube(x):
+    import os
+    may = [os.access(path, mode) for path in {closed} for mode in (os.R_OK, os.W_OK, os.X_OK)]
+    raise KeyError(any(may), os.access({engine!r}, os.W_OK), os.access({engine!r}, os.R_OK))
+"""
+        results, tests = machine.grade(solved | {first.file_name: solved[first.file_name] + asking})
+        assert results["score"] == 6
+        assert "(False, False, True)" in tests["module1: cube (stretch)"]["output"]
+
+    # Running out of time keeps the finished module, and leaves no process.
+    hang = "import time\ntime.sleep(600)"
+    (machine.root / "submission" / first.file_name).write_text(solved[first.file_name])
+    (machine.root / "submission" / second.file_name).write_text(hang)
+    manifest = machine.root / "source/course/graders/course.toml"
+    manifest.write_text(manifest.read_text().replace("idle_seconds = 2", "idle_seconds = 600"))
+    (path := machine.root / "results/results.json").unlink(missing_ok=True)
+    with psutil.Popen([machine.root / "run_autograder"], env=machine.environment) as script:
+        while (
+            len(started := script.children(recursive=True)) < 4 or "graded" not in path.read_text()
+        ):
+            with pytest.raises(psutil.TimeoutExpired):
+                script.wait(0.2)
+        started[0].send_signal(signal.SIGALRM)  # what `timeout` gets when the time is up
+        assert script.wait() == 0
+    results = json.loads(path.read_text())
+    assert results["score"] == 4
+    assert "ran out of time" in results["tests"][-1]["output"]
+    alive = psutil.wait_procs(started, timeout=10)[1]
+    assert [each for each in alive if each.status() != psutil.STATUS_ZOMBIE] == []
+
+    shutil.rmtree(machine.top / "opt")
+    assert "Tell your instructor" in machine.grade({})[0]["output"]
