@@ -75,7 +75,7 @@ class _Case:
         self.digests: dict[str, str] = {}
         self.reasons: dict[str, Note] = {}  # why a module has no grade
         for module in batch.modules:
-            if isinstance(work := hand_in.work(module), Work):
+            if isinstance(work := _work(hand_in, module), Work):
                 self.work[module.id] = work
                 self.digests[module.id] = jobs.digest_of(work.files, batch.grading)
             else:
@@ -98,8 +98,7 @@ class _Case:
                 bases[id] = Basis(self.digests[id], graded.confinement)
                 notes += self.work[id].notes + _unloadable(graded.result)
             else:
-                fault = Note(id, FAULT, shown(f"Not graded, by a fault of the grader: {graded}"))
-                notes.append(self.reasons.get(id, fault))
+                notes.append(self.reasons.get(id) or _fault(module, graded))
                 results.append(not_graded(module, notes[-1]))
         record = StudentRecord(
             seed=self.batch.seed,
@@ -126,6 +125,17 @@ class _Case:
                 basis = self.before.graded.get(result.id)
                 if basis and basis.digest == self.digests.get(result.id):
                     yield result.id, Graded(result, basis.confinement)
+
+
+def _work(hand_in: HandIn, module: Module) -> Work | Note:
+    try:
+        return hand_in.work(module)
+    except Exception as error:  # whatever one student hands in, the others are graded
+        return _fault(module, f"{type(error).__name__}: {error}")
+
+
+def _fault(module: Module, cause: str) -> Note:
+    return Note(module.id, FAULT, shown(f"Not graded, by a fault of the grader: {cause}"))
 
 
 def _unloadable(result: ModuleResult) -> list[Note]:

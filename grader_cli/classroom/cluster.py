@@ -33,7 +33,8 @@ class ClusterGraders:
                 "--scheduler needs Dask. "
                 'In the folder that you installed from, run: pip install ".[cluster]"'
             ) from error
-        logging.getLogger("distributed").setLevel(logging.CRITICAL)  # errors are reported here
+        for logger in ("distributed", "distributed.client"):  # their errors are reported here
+            logging.getLogger(logger).setLevel(logging.CRITICAL)
         self.address = address
         self.run = uuid.uuid4().hex
         setup = replace(setup, course_root=Path(), private=())

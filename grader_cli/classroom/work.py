@@ -125,9 +125,7 @@ class HandIn:
         folder = main.path.parent
         named: dict[str, list[File]] = {}
         for file in self._files_for(module):
-            if file.path.is_relative_to(folder) and (
-                name := self._as_companion(module, file, main)
-            ):
+            if folder in file.path.parents and (name := self._as_companion(module, file, main)):
                 named.setdefault(name, []).append(file)
         files: dict[str, bytes] = {}
         left_out: list[File] = []

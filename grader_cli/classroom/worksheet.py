@@ -7,6 +7,7 @@ import io
 import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
+from itertools import islice
 from pathlib import Path, PurePosixPath
 
 from grader_cli.classroom.files import File, Unreadable
@@ -107,12 +108,12 @@ class Worksheet:
     ) -> tuple[list[str], list[tuple[int, list[str]]]]:
         missing = list(REQUIRED)
         for delimiter in ",;\t|":
-            records = self._records(text, delimiter)
-            for _, (_, cells) in zip(range(MAX_TITLE_ROWS), records, strict=False):
+            for line, cells in islice(self._records(text, delimiter, False), MAX_TITLE_ROWS):
                 found = set(map(_plain, cells))
                 lacking = [column for column in REQUIRED if _plain(titles[column]) not in found]
                 if not lacking:
-                    return cells, list(records)
+                    records = self._records(text, delimiter, True)
+                    return cells, [record for record in records if record[0] > line]
                 missing = min(missing, lacking, key=len)
         raise GradeError(
             f"{self.path} has no column {titles[missing[0]]!r}. Give the grading worksheet of an "
@@ -120,15 +121,17 @@ class Worksheet:
             f'title, as in: --column "{missing[0]}=TITLE"'
         )
 
-    def _records(self, text: str, delimiter: str) -> Iterator[tuple[int, list[str]]]:
+    def _records(self, text: str, delimiter: str, strict: bool) -> Iterator[tuple[int, list[str]]]:
         csv.field_size_limit(len(text) + 1)  # a cell can hold a student's whole online text
         reader = csv.reader(
-            io.StringIO(text, newline=""), delimiter=delimiter, skipinitialspace=True
+            io.StringIO(text, newline=""), delimiter=delimiter, skipinitialspace=True, strict=strict
         )
         try:
             yield from ((reader.line_num, cells) for cells in reader if "".join(cells).strip())
         except csv.Error as error:
-            raise GradeError(f"{self.path}, line {reader.line_num}: {error}.") from error
+            raise GradeError(
+                f"{self.path}, line {reader.line_num}: {error}. Is a quote left open?"
+            ) from error
 
     def _participant(self, line: int, cells: list[str]) -> Participant:
         where = f"{self.path}, line {line}"
