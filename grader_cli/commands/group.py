@@ -13,6 +13,7 @@ from grader_cli.commands.lab import lab
 from grader_cli.commands.lesson import lesson
 from grader_cli.commands.plot import plot
 from grader_cli.commands.quiz import quiz
+from grader_cli.commands.report import report
 from grader_cli.commands.reset import reset
 from grader_cli.commands.review import review
 from grader_cli.commands.run import run
@@ -81,6 +82,7 @@ class GradeGroup(click.Group):
         lesson,
         plot,
         quiz,
+        report,
         reset,
         review,
         run,

@@ -59,7 +59,11 @@ class TerminalReport:
         self._print(Text.assemble(("Next: ", "bold cyan"), step))
 
     def _failure_lines(self, diagnosis: Diagnosis) -> list[Text]:
-        rows = {label: self._row(label, text) for label, text in _rows(diagnosis).items() if text}
+        rows = {
+            label: self._row(label, text)
+            for label, text in diagnosis_rows(diagnosis).items()
+            if text
+        }
         for labels in EXPENDABLE:
             if 1 + sum(map(len, rows.values())) > MAX_FAILURE_LINES:
                 rows = {label: lines for label, lines in rows.items() if label not in labels}
@@ -89,7 +93,7 @@ def _headline(exercise: ExerciseResult) -> Text:
     return Text.assemble("  ", MARKS[exercise.status], " ", exercise.name, stretch)
 
 
-def _rows(diagnosis: Diagnosis) -> dict[str, str]:
+def diagnosis_rows(diagnosis: Diagnosis) -> dict[str, str]:
     if diagnosis.fix_first:
         return {"Cause": f"It uses {diagnosis.fix_first}. Fix that one first."}
     rows = {"Check": diagnosis.check}
