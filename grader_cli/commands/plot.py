@@ -18,7 +18,7 @@ def plot(name: str, folder: Path | None, own: bool, course_root: Path | None) ->
     """Draw what your code computes, as PNG files in pictures/.
 
     MODULE may be `all`. A wrong result is drawn beside the expected one. The exit status is 1 if
-    a picture of a core exercise is wrong or cannot be drawn.
+    a picture of a core exercise cannot be drawn.
     """
     from grader_cli.course import load_course
     from grader_cli.grading.session import open_judge
@@ -31,7 +31,7 @@ def plot(name: str, folder: Path | None, own: bool, course_root: Path | None) ->
     if not modules:
         raise GradeError(f"The course has no pictures for {name}.")
     workspace = require_workspace(course, folder)
-    unfinished = []
+    unfinished = []  # (module, whether it was drawn) for each core picture that is not right
     with open_judge(course, modules) as judge:
         from grader_cli.pictures.drawing import draw
         from grader_cli.pictures.files import keep_picture, picture_path
@@ -47,8 +47,8 @@ def plot(name: str, folder: Path | None, own: bool, course_root: Path | None) ->
                 keep_picture(path, draw(measured) if measured.pairs else None)
                 print_picture(measured, path)
                 if measured.status != "right" and measured.picture.exercise in core:
-                    unfinished.append(module)
+                    unfinished.append((module, bool(measured.pairs)))
     if unfinished:
-        command = Commands(folder, course_root, own).grade(unfinished[0].id)
+        command = Commands(folder, course_root, own).grade(unfinished[0][0].id)
         TerminalReport().next_step(f"see what is left to do, and why, with: {command}")
-    sys.exit(1 if unfinished else 0)
+    sys.exit(0 if all(drawn for _, drawn in unfinished) else 1)

@@ -80,10 +80,9 @@ class Heatmap(Panel):
             interpolation="nearest",
         )
         slack = TOLERANCE * (high - low)
-        overflows = (self.values < low - slack).any() or (self.values > high + slack).any()
-        bar = axes.figure.colorbar(
-            image, axes.inset_axes((1.03, 0, 0.04, 1)), extend="both" if overflows else "neither"
-        )
+        under, over = (self.values < low - slack).any(), (self.values > high + slack).any()
+        arrows = ("both" if under else "max") if over else ("min" if under else "neither")
+        bar = axes.figure.colorbar(image, axes.inset_axes((1.03, 0, 0.04, 1)), extend=arrows)
         bar.ax.spines[:].set_visible(False)
         bar.locator = MaxNLocator(5, steps=[1, 2, 5, 10])
         if is_mask:

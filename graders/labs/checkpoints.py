@@ -8,7 +8,7 @@ from typing import Any, Literal, NamedTuple
 
 import click
 import msgspec
-from huggingface_hub import hf_hub_download
+from huggingface_hub import get_hf_file_metadata, hf_hub_download, hf_hub_url
 from msgspec import Struct
 from safetensors import SafetensorError
 from safetensors.torch import load_file
@@ -82,6 +82,8 @@ def locate(model: str, say: Callable[[str], None]) -> Path:
     if sys.stdin.isatty() and not click.confirm("Download it?", default=True):
         raise GradeError("Nothing was downloaded.")
     try:
+        # Offline, this fails at once, where a download would first retry for half a minute.
+        get_hf_file_metadata(hf_hub_url(repository, FILES[0]))
         return _fetch(repository, cached_only=False)
     except Exception as error:  # the client lets the errors of its HTTP library through
         raise GradeError(

@@ -25,8 +25,8 @@ from module4_rope import apply_rope, scaled_frequencies
 
 LENGTHS = (32, 64, 128, 256)
 TRAINED, LONGEST = LENGTHS[0], LENGTHS[-1]
-STEPS, BATCH = 400, 16
-TEST_PASSAGES = 48
+STEPS, BATCH = 300, 16
+TEST_PASSAGES = 32
 SCALED = {"RoPE, linear": "linear", "RoPE, NTK": "ntk"}
 STEADY = 1.1  # the largest growth of perplexity that counts as holding up
 BIN = 16  # positions that share a point in the picture
@@ -88,16 +88,20 @@ def findings(perplexities: dict[str, list[float]]) -> list[str]:
         said.append(f"The learned table's rows from {TRAINED} on were never trained.")
     plain = perplexities[ROPE][-1]
     effects = [
-        f"{name.removeprefix('RoPE, ')} scaling {'lowers' if value < plain else 'raises'} it "
-        f"to {value:.1f}"
+        f"{name.removeprefix('RoPE, ')} scaling {_effect(plain, perplexities[name][-1])}"
         for name in SCALED
-        for value in [perplexities[name][-1]]
     ]
     said.append(
         f"Plain RoPE reaches {plain:.1f} at {LONGEST}. On the same weights, {in_words(effects)}. "
         "In practice, scaling is usually followed by some more training."
     )
     return [*said, "This is one small run for each scheme, so do not trust a narrow lead."]
+
+
+def _effect(before: float, after: float) -> str:
+    if round(after, 1) == round(before, 1):
+        return f"leaves it at {after:.1f}"
+    return f"{'lowers' if after < before else 'raises'} it to {after:.1f}"
 
 
 def _corpus() -> tuple[Tensor, Tensor, int]:

@@ -83,10 +83,10 @@ def _try_scheme(scheme: str, advance: Advance) -> Result:
         F.cross_entropy(answers(ids), biters).backward()
         optimizer.step()
         advance(scheme)
-    # A noun must lead by more than rounding, which would otherwise break ties by word order.
-    best, second = answers(ids).topk(2).values.T
-    named = (answers(ids).argmax(dim=-1) == biters).double()
-    accuracy = torch.where(best - second > 100 * ROUNDING, named, 0.5).mean().item()
+    # Nouns that tie share the answer. Rounding would otherwise pick between them by word order.
+    logits = answers(ids)
+    leading = (logits >= logits.amax(dim=-1, keepdim=True) - 100 * ROUNDING).double()
+    accuracy = (leading[range(len(ids)), biters] / leading.sum(dim=-1)).mean().item()
     return Result(gap, accuracy, answers(pair).softmax(dim=-1)[:, WORDS.index("dog")].tolist())
 
 

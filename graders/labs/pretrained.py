@@ -56,7 +56,7 @@ def _quoted(tokenizer: Tokenizer, id: int) -> str:
 
 
 def _write(bench: Bench, model: LanguageModel, logits: Tensor, tokens: int, seed: int) -> list[int]:
-    """Sample among the likeliest tokens: always taking the best makes small models go in circles."""
+    """Sample among the likeliest tokens: taking only the best sends small models in circles."""
     stream = torch.Generator().manual_seed(seed)
     written: list[int] = []
     with bench.progress("Writing", tokens) as advance:

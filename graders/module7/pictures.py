@@ -51,7 +51,9 @@ def _scheduled_rates(schedule: Any, steps: list[int], warmup_steps: int) -> list
 
 
 def _rates_in_use(make_optimizer: Any, updates: int) -> list[float]:
-    optimizer, scheduler = make_optimizer(nn.Linear(1, 1), 64, 10)
+    model = nn.Linear(1, 1)
+    model(torch.ones(1)).backward()  # an optimizer may count on finding gradients
+    optimizer, scheduler = make_optimizer(model, 64, 10)
     rates = []
     for _ in range(updates):
         rates.append(float(optimizer.param_groups[0]["lr"]))
