@@ -5,6 +5,7 @@ from grader_cli.checks.failure import CheckFailed
 from grader_cli.checks.learner import Learner, expect_close
 from grader_cli.checks.rules import Float64, Gradients, NonContiguous, Repeatable, TensorRules
 from grader_cli.running.calls import Call, Model
+from grader_cli.running.probes import before_and_after_training, one_after_another
 
 __all__ = [
     "Call",
@@ -16,7 +17,9 @@ __all__ = [
     "NonContiguous",
     "Repeatable",
     "TensorRules",
+    "before_and_after_training",
     "expect_close",
     "expect_dropout",
     "expect_share",
+    "one_after_another",
 ]

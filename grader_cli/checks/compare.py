@@ -98,6 +98,16 @@ def element_count(value: Any) -> int:
     return math.prod(value.shape) if is_array(value) else 1
 
 
+def flattened(value: Any) -> Tensor:
+    """Put all the numbers of a value into one float64 vector."""
+    leaves = [
+        leaf for _, leaf, _ in _parts(value, value, ()) if is_array(leaf) or type(leaf) is float
+    ]
+    return torch.cat(
+        [torch.zeros(0).double(), *(as_tensor(leaf).double().flatten() for leaf in leaves)]
+    )
+
+
 def _parts(got: Any, expected: Any, path: Path) -> Iterator[tuple[Path, Any, Any]]:
     """Pair up the leaves. Containers that do not line up are given whole."""
     if isinstance(expected, list) and isinstance(got, list) and len(got) == len(expected):

@@ -1,7 +1,6 @@
 """Check dropout by its statistics, since right answers draw their random numbers differently."""
 
 import math
-from typing import Any
 
 import torch
 from torch import Tensor
@@ -10,6 +9,7 @@ from grader_cli.checks.compare import Mismatch
 from grader_cli.checks.failure import CheckFailed
 from grader_cli.checks.learner import Learner, expect_close
 from grader_cli.running.calls import Call
+from grader_cli.running.probes import twice
 
 SIGMAS = 6  # right code falls outside once in 500 million tries
 SMALLEST_TOLD_FROM_ZERO = 1e-2
@@ -31,25 +31,27 @@ def expect_dropout(learner: Learner, call: Call, rate: float) -> None:
     The call should give some thousands of elements.
     """
     assert call.model is not None
-    clean = learner.reference(call)
-    first, second = learner.observe(call.changed(model=call.model.train()).via(_two_results))
+    clean = learner.agrees(call)
+    training = call.changed(model=call.model.train())
+    first, second = learner.observe(training.via(twice))
+    # What does not depend on the random stream comes first: known mistakes are matched by it.
+    is_unchanged = torch.allclose(first, clean, atol=call.atol)
+    if rate == 0:
+        assert is_unchanged, "With dropout=0, training mode should change nothing, but it does."
+        learner.agrees(training.with_gradients())
+        return
+    assert not is_unchanged, "Training mode changes nothing, so no dropout reaches the result."
     telling = clean.abs() > SMALLEST_TOLD_FROM_ZERO
     dropped = first == 0
-    expect_share(dropped[telling], rate, "zeros in training mode")
     kept = telling & ~dropped
-    scale = (first[kept] / clean[kept]).median().item()
-    expect_close(scale, 1 / (1 - rate), "the factor on the values that dropout keeps", atol=5e-3)
-    assert torch.allclose(first[kept], clean[kept] / (1 - rate), atol=10 * call.atol), (
+    factor = (first[kept] / clean[kept]).median().item()
+    assert torch.allclose(first[kept], clean[kept] * factor, atol=10 * call.atol), (
         "In training mode, each value should be either 0 or its evaluation value / (1 - p)."
     )
-    if rate == 0:
-        return
+    expect_share(dropped[telling], rate, "zeros in training mode")
+    expect_close(factor, 1 / (1 - rate), "the factor on the values that dropout keeps", atol=5e-3)
     assert not torch.equal(dropped, second == 0), "Dropout drops the same elements in every call."
     for axis, size in enumerate(dropped.shape):
         if size > 1:
             is_shared = torch.equal(dropped, dropped.narrow(axis, 0, 1).expand_as(dropped))
             assert not is_shared, f"Dropout must treat each element alone, along axis {axis} too."
-
-
-def _two_results(model: Any, *args: Any, **kwargs: Any) -> list[Any]:
-    return [model(*args, **kwargs), model(*args, **kwargs)]

@@ -6,7 +6,7 @@ from typing import Any
 from grader_cli.checks.compare import Mismatch, describe, name_of
 from grader_cli.record import Location
 from grader_cli.running.calls import Call
-from grader_cli.running.messages import Raised
+from grader_cli.running.messages import Raised, Request
 from grader_cli.running.wire import dtype_name
 
 
@@ -22,6 +22,7 @@ class CheckFailed(AssertionError):
     raised: Raised | None = None
     mismatch: Mismatch | None = None
     observed: Any = None  # the whole of what was compared, where it does not depend on chance
+    request: Request | None = None  # set if `observed` is the wrong result of this request
 
     def __str__(self) -> str:
         return self.message

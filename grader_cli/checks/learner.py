@@ -45,17 +45,38 @@ class Learner:
 
     def agrees(self, call: Call) -> Any:
         """Require the same result as the reference gives, and return it."""
-        got, expected = self._both(call)
+        request = self._request(call)
+        got, expected = self._both(request, call)
         if found := mismatch(got.value, expected.value, call.atol, call.rtol):
-            raise failure_from(found, got.value, call)
+            failure = failure_from(found, got.value, call)
+            failure.request = replace(request, bans=())
+            raise failure
         for key, gradient in expected.gradients.items():
             if gradient is not None:
                 self._compare_gradient(call, key, got.gradients, gradient)
         return got.value
 
+    def agrees_at_edge(self, edge: Call, usual: Call, when: str) -> None:
+        """Like `agrees`, for an edge case. `when` says how it differs from the `usual` call.
+
+        Code that forgets a case can crash in many ways. If the usual case works, they all become
+        one failure, so that one known mistake matches them.
+        """
+        try:
+            self.agrees(edge)
+        except CheckFailed as failure:
+            if failure.id != "exception":
+                raise
+            try:
+                self.agrees(usual)
+            except CheckFailed:
+                raise failure from None
+            message = f"It fails when {when}. {failure.message}"
+            raise CheckFailed("broken-property", message, False, edge, failure.location) from None
+
     def observe(self, call: Call) -> Any:
         """Return the result, having required only the reference's types, shapes and dtypes."""
-        got, expected = self._both(call)
+        got, expected = self._both(self._request(call), call)
         if found := form_mismatch(got.value, expected.value):
             raise failure_from(found, None, call)
         return got.value
@@ -102,8 +123,7 @@ class Learner:
             raise CourseError(f"A check of {self.exercise} makes the solution fail: {problem}")
         return outcome
 
-    def _both(self, call: Call) -> tuple[Outcome, Outcome]:
-        request = self._request(call)
+    def _both(self, request: Request, call: Call) -> tuple[Outcome, Outcome]:
         expected = self._expected(request)
         got = self._attempt(request, call)
         if got.raised:

@@ -1,11 +1,11 @@
 """Checks that hold for most exercises. A grader class inherits them and supplies `examples`."""
 
 from collections.abc import Callable, Iterable
-from typing import Any
 
 from grader_cli.checks.failure import CheckFailed
 from grader_cli.checks.learner import Learner
 from grader_cli.running.calls import Call
+from grader_cli.running.probes import second_result
 
 
 class Examples:
@@ -61,15 +61,10 @@ class Repeatable(Examples):
 
         def again(call: Call) -> Call:
             is_plain = call.probe is None and call.method == "forward"
-            return call.via(_second_result) if is_plain else call
+            return call.via(second_result) if is_plain else call
 
         self._vary(learner, again, ("keeps-state", message))
 
 
 class TensorRules(Float64, NonContiguous, Gradients, Repeatable):
     """All four rules."""
-
-
-def _second_result(target: Any, *args: Any, **kwargs: Any) -> Any:
-    target(*args, **kwargs)
-    return target(*args, **kwargs)

@@ -52,6 +52,7 @@ class Runner:
                 for frame, line in traceback.walk_tb(error.__traceback__)
                 if frame.f_globals.get("__name__") not in INNER_MODULES
             )
+            failure.__context__ = None  # its frames would keep every tensor of the check alive
             return CheckRun(check, failure.with_traceback(None), site, replaced=learner.replaced)
         return CheckRun(check, replaced=learner.replaced)
 

@@ -12,7 +12,7 @@ from grader_cli.diagnosis.evidence import evidence_for, failure_of, smallest
 from grader_cli.diagnosis.matching import Fit, Matcher
 from grader_cli.diagnosis.symptoms import describe_symptom
 from grader_cli.record import Diagnosis, ExerciseResult
-from grader_cli.running.messages import LearnerCode
+from grader_cli.running.messages import Subject
 from grader_cli.running.wire import printable
 
 MAX_NAMES = 2
@@ -21,7 +21,7 @@ BROAD_CAUSES = ("missing-exception", "wrong-dtype", "extra-parameter", "paramete
 
 
 def diagnose(
-    catalogue: Catalogue, runs: list[CheckRun], code: LearnerCode, broken: list[ExerciseResult]
+    catalogue: Catalogue, runs: list[CheckRun], code: Subject, broken: list[ExerciseResult]
 ) -> Diagnosis:
     """`broken` lists the earlier exercises that this one uses and that do not pass."""
     case = _Case(catalogue, runs, code)
@@ -31,7 +31,7 @@ def diagnose(
 
 
 class _Case:
-    def __init__(self, catalogue: Catalogue, runs: list[CheckRun], code: LearnerCode) -> None:
+    def __init__(self, catalogue: Catalogue, runs: list[CheckRun], code: Subject) -> None:
         self.catalogue = catalogue
         self.code = code
         self.exercise = runs[0].check.exercise
@@ -61,7 +61,7 @@ class _Case:
             return self._name(fits)
         if fits := self.matcher.partial(own) or self.matcher.partial(borrowed):
             return self._name(_widest(fits))
-        return self._name(self.matcher.pairs(own))
+        return self._name(self.matcher.pairs(own + borrowed))
 
     def with_broken_parts(self, broken: list[ExerciseResult]) -> Diagnosis:
         """Name the exercise's own fault if it has a plain one; else point to the broken part."""

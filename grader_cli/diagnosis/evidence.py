@@ -25,12 +25,13 @@ def failure_of(run: CheckRun) -> CheckFailed:
 def smallest(runs: list[CheckRun]) -> CheckRun:
     """Pick the failure that is easiest to follow: a direct call on small inputs."""
 
-    def difficulty(run: CheckRun) -> tuple[bool, bool, int]:
+    def difficulty(run: CheckRun) -> tuple[bool, bool, bool, int]:
         failure = failure_of(run)
         call = failure.call or Call()
         result = element_count(failure.mismatch.expected) if failure.mismatch else 0
         size = element_count([call.args, call.kwargs]) + result
-        return call.probe is not None, run.check.inherited, size
+        is_indirect = failure.call is None or call.probe is not None
+        return is_indirect, run.check.inherited, result == 1, size  # one number shows no pattern
 
     return min(runs, key=difficulty)
 

@@ -5,12 +5,12 @@ from typing import Any
 from grader_cli.checks.compare import mismatch
 from grader_cli.checks.runner import CheckRun, Runner
 from grader_cli.diagnosis.evidence import failure_of
-from grader_cli.diagnosis.probes import layer_outputs, results_under_seeds
 from grader_cli.running.calls import Call, pack
-from grader_cli.running.messages import LearnerCode, Request, Stopped, Subject
+from grader_cli.running.messages import Request, Stopped, Subject
+from grader_cli.running.probes import layer_outputs, results_under_seeds
 
 
-def unsteady_result(runner: Runner, run: CheckRun, code: LearnerCode) -> tuple[str, str] | None:
+def unsteady_result(runner: Runner, run: CheckRun, code: Subject) -> tuple[str, str] | None:
     """Give the id and message of the cause, if the result is random where it should not be."""
     call = _plain_call(run)
     if call is None:
@@ -36,7 +36,7 @@ def unsteady_result(runner: Runner, run: CheckRun, code: LearnerCode) -> tuple[s
     )
 
 
-def first_departing_layer(runner: Runner, run: CheckRun, code: LearnerCode) -> str:
+def first_departing_layer(runner: Runner, run: CheckRun, code: Subject) -> str:
     """Say where, among the layers that the contract names, a model first goes wrong."""
     call = _plain_call(run)
     if call is None or call.model is None:

@@ -4,18 +4,18 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 from enum import Enum, auto
-from itertools import combinations, islice
+from itertools import islice
 
 from grader_cli.checks.compare import as_tensor, element_count, is_array, mismatch
 from grader_cli.checks.failure import CheckFailed
 from grader_cli.checks.runner import CheckRun
 from grader_cli.course.mistakes import Departure
 from grader_cli.diagnosis.catalogue import Catalogue, Variant
+from grader_cli.diagnosis.screening import ROUNDING, Screen
 from grader_cli.running.messages import Raised
 
-MAX_PAIRS = 120  # a count, not a time, so that one file always gets one diagnosis
+MAX_PAIRS = 40  # a count, not a time, so that one file always gets one diagnosis
 ENOUGH_INPUTS = 2
-ROUNDING = 2  # both sides have rounding errors of their own
 
 
 class Likeness(Enum):
@@ -36,36 +36,24 @@ class Matcher:
         self.catalogue = catalogue
         self.failed = [run for run in runs if run.failure]
         self.passed = [run for run in runs if not run.failure]
+        self.screen = Screen(catalogue, self.failed)
 
     def exact(self, departures: Iterable[Departure]) -> list[Fit]:
         """Find the mistakes that pass and fail every check just as the learner's code does."""
-        return [fit for departure in departures if (fit := self._fit((departure,), whole=True))]
+        variants = [(each,) for each in departures if self.screen.gives_all((each,))]
+        return [fit for variant in variants if (fit := self._fit(variant, whole=True))]
 
     def partial(self, departures: Iterable[Departure]) -> list[Fit]:
         """Find the mistakes that the code shows wherever they can show, beside some other fault."""
-        return [fit for departure in departures if (fit := self._fit((departure,), whole=False))]
+        variants = [(each,) for each in departures if self.screen.gives_some((each,))]
+        return [fit for variant in variants if (fit := self._fit(variant, whole=False))]
 
     def pairs(self, departures: list[Departure]) -> list[Fit]:
         """Find two mistakes that give the learner's numbers when both are made."""
-        telling = [run for run in self.failed if _has_numbers(run.failure)]
-        if not telling:
-            return []
-        # Code with both mistakes is seldom right where one of them alone is wrong.
-        suspects = [each for each in departures if self._spares((each,), self.passed[:3])]
-        visible = {each for each in suspects if self._changes_numbers((each,), telling[0])}
-        suspects.sort(key=lambda each: each not in visible)
-        pairs = (
-            pair
-            for pair in combinations(suspects, 2)
-            if pair[0] in visible and pair[0].mistake is not pair[1].mistake
-        )
-        return [
-            fit
-            for pair in islice(pairs, MAX_PAIRS)
-            if self.catalogue.subject(pair)
-            and self._likeness(pair, telling[0]) in (Likeness.SAME_NUMBERS, Likeness.SAME_FAILURE)
-            and (fit := self._fit(pair, whole=True))
-        ]
+        possible = filter(self.catalogue.subject, self.screen.likely_pairs(departures))
+        variants = filter(self.screen.gives_all, islice(possible, MAX_PAIRS))
+        fits = (fit for variant in variants if (fit := self._fit(variant, whole=True)))
+        return list(islice(fits, 2))  # a second one is enough to show that the first is in doubt
 
     def _fit(self, variant: Variant, whole: bool) -> Fit | None:
         explained, same_numbers = [], 0
@@ -78,13 +66,9 @@ class Matcher:
                 return None
         if same_numbers < ENOUGH_INPUTS and (not whole or len(variant) > 1):
             return None
-        return Fit(variant, explained) if self._spares(variant, self.passed) else None
-
-    def _spares(self, variant: Variant, runs: list[CheckRun]) -> bool:
-        return not any(self.catalogue.run(variant, run.check).failure for run in runs)
-
-    def _changes_numbers(self, variant: Variant, run: CheckRun) -> bool:
-        return _has_numbers(self.catalogue.run(variant, run.check).failure)
+        if any(self.catalogue.run(variant, run.check).failure for run in self.passed):
+            return None
+        return Fit(variant, explained)
 
     def _likeness(self, variant: Variant, run: CheckRun) -> Likeness | None:
         """Compare the learner's failure with the variant's, or give None if the variant passes."""

@@ -9,12 +9,11 @@ from grader_cli.course.files import read_text
 from grader_cli.course.hints import load_hints
 from grader_cli.course.lessons import lesson_paths
 from grader_cli.course.mistakes import Departure
-from grader_cli.grading.examination import Examination
+from grader_cli.diagnosis.diagnose import diagnose
 from grader_cli.grading.judge import Judge
 from grader_cli.grading.kit import ModuleKit
 from grader_cli.quiz.maths import MathsError
 from grader_cli.rendering.lesson import without_tex
-from grader_cli.running.messages import Loaded, Outcome, Request, Subject
 
 
 def solution_problems(judge: Judge, module: Module) -> Iterator[str]:
@@ -57,29 +56,14 @@ def mistake_problems(kit: ModuleKit) -> Iterator[str]:
 
 
 def _mistake_problem(kit: ModuleKit, departure: Departure) -> str | None:
-    subject = kit.catalogue.subject((departure,))
+    catalogue, variant = kit.catalogue, (departure,)
+    subject = catalogue.subject(variant)
     assert subject is not None
-    exercise = next(each for each in kit.module.exercises if each.name == departure.exercise)
-    diagnosis = Examination(kit, _AsLearner(subject)).result(exercise).diagnosis
-    if diagnosis is None:
+    runs = [catalogue.run(variant, check) for check in kit.checks[departure.exercise]]
+    if not any(run.failure for run in runs):
         return "passes every check."
+    diagnosis = diagnose(catalogue, runs, subject, broken=[])
     names = [diagnosis.id, *diagnosis.also]
     if names != [departure.mistake.id] or diagnosis.message != departure.mistake.message:
         return f"is reported as {' and '.join(names)}: {diagnosis.message}"
     return None
-
-
-class _AsLearner:
-    """The course's own code needs no worker."""
-
-    def __init__(self, subject: Subject) -> None:
-        self.subject = subject
-
-    def perform(self, request: Request) -> Outcome:
-        return self.subject.perform(request)
-
-    def begin_exercise(self) -> Loaded:
-        return Loaded()
-
-    def close(self) -> None:
-        pass

@@ -2,12 +2,10 @@
 
 import inspect
 import pickle
-import random
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Any
 
-import numpy as np
 import torch
 from torch import Tensor, nn
 
@@ -57,8 +55,6 @@ def _known_state(seed: int) -> Iterator[None]:
     stream = torch.default_generator.get_state()
     _restore_defaults()
     torch.default_generator.manual_seed(seed)
-    np.random.seed(seed)
-    random.seed(seed)
     try:
         yield
     finally:

@@ -1,6 +1,7 @@
 """The course's own code as a subject: the solution, or the solution with a known mistake made."""
 
 import builtins
+import warnings
 from types import CodeType, ModuleType
 from typing import Any
 
@@ -17,7 +18,8 @@ class CourseCode:
         self.own_code = own_code
 
     def perform(self, request: Request) -> Outcome:
-        return perform(request, self.namespace, self.own_code)
+        with warnings.catch_warnings(action="ignore"):  # wrong code often warns
+            return perform(request, self.namespace, self.own_code)
 
 
 class Reference:
@@ -44,7 +46,8 @@ class Reference:
     def with_definitions(self, source: str) -> CourseCode:
         """Give a copy of the solution in which these definitions replace the right ones."""
         namespace = vars(self._run(self.module))
-        exec(compile(source, "<course mistake>", "exec"), namespace)
+        with warnings.catch_warnings(action="ignore"):
+            exec(compile(source, "<course mistake>", "exec"), namespace)
         return CourseCode(namespace, self.own_code)
 
     def _run(self, module: Module) -> ModuleType:

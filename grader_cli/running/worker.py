@@ -5,6 +5,7 @@ import faulthandler
 import gc
 import os
 import pickle
+import random
 import sys
 import tempfile
 import threading
@@ -12,7 +13,13 @@ import time
 from contextlib import suppress
 from typing import IO, NoReturn
 
-from grader_cli.running import confinement, wire
+import numpy as np
+
+from grader_cli.running import (
+    confinement,
+    probes,  # noqa: F401  (once here, not in every worker)
+    wire,
+)
 from grader_cli.running.host import Host
 
 KEPT_VARIABLES = (
@@ -34,6 +41,10 @@ def serve(kernel_confinement: bool) -> NoReturn:
         requests, replies = _take_standard_streams()
         submission, rules = pickle.loads(wire.receive(requests))
         _settle_in(rules)
+        if rules.user:
+            confinement.become_user(rules)
+            if kernel_confinement:
+                confinement.die_with_parent()  # a change of user cancels this
         layers = confinement.confine_with_kernel(rules) if kernel_confinement else []
         host = Host(submission)
         # From here on, a crash is the doing of the learner's code, and no word can be trusted.
@@ -76,6 +87,8 @@ def _settle_in(rules: confinement.Confinement) -> None:
     sys.dont_write_bytecode = True
     sys.breakpointhook = lambda *args, **kwargs: None  # there is no terminal: see --debug
     builtins.input = _no_input
+    np.random.seed(0)  # torch is seeded for each call; these two are slower to seed
+    random.seed(0)
     gc.freeze()
     gc.set_threshold(10_000)
     confinement.close_the_answers(rules)

@@ -8,8 +8,15 @@ import torch
 import torch.nn.functional as F
 from torch import Tensor, randint, randn, tensor
 
-from grader_cli.checks import Call, Float64, Learner, NonContiguous, Repeatable, TensorRules
-from graders.module1.helpers import agrees_at_edge
+from grader_cli.checks import (
+    Call,
+    Float64,
+    Learner,
+    NonContiguous,
+    Repeatable,
+    TensorRules,
+    before_and_after_training,
+)
 
 Shape = tuple[int, ...]
 
@@ -43,7 +50,7 @@ class TestEmbeddingLookup(TensorRules):
         """treats a 0-dim id like any other"""
         weight = randn(6, 4)
         single = Call(weight, tensor(2))
-        agrees_at_edge(learner, single, Call(weight, tensor([[2, 1]])), "token_ids is 0-dim")
+        learner.agrees_at_edge(single, Call(weight, tensor([[2, 1]])), "token_ids is 0-dim")
         learner.agrees(single.with_gradients())
         for bad in (-1, 6):
             learner.raises(IndexError, Call(weight, tensor(bad)), when="an id is outside the table")
@@ -59,13 +66,6 @@ class TestEmbeddingLookup(TensorRules):
 
 def fresh_row(layer: Any, vocab_size: int, d_model: int, padding_idx: int) -> Tensor:
     return layer(vocab_size, d_model, padding_idx).embedding.weight[padding_idx]
-
-
-def before_and_after_training(module: Any, token_ids: Tensor) -> list[Tensor]:
-    before = module(token_ids).clone()
-    with torch.no_grad():
-        module.embedding.weight.mul_(-2)
-    return [before, module(token_ids)]
 
 
 def every_id() -> Tensor:
@@ -137,7 +137,7 @@ class TestTiedLogits(TensorRules):
     def test_takes_any_number_of_leading_axes(self, learner: Learner, leading: Shape) -> None:
         weight = randn(7, 5)
         edge, usual = Call(randn(*leading, 5), weight), Call(randn(2, 3, 5), weight)
-        agrees_at_edge(learner, edge, usual, f"hidden has {len(leading)} leading axes")
+        learner.agrees_at_edge(edge, usual, f"hidden has {len(leading)} leading axes")
 
     @pytest.mark.parametrize(("shape", "vocab"), [((3, 1, 4), 5), ((2, 3, 1), 5), ((2, 3, 4), 1)])
     def test_keeps_axes_of_size_1(self, learner: Learner, shape: Shape, vocab: int) -> None:

@@ -17,9 +17,9 @@ from grader_cli.checks import (
     Repeatable,
     TensorRules,
     expect_close,
+    expect_dropout,
 )
-from graders.module1.helpers import agrees_at_edge
-from graders.module2.helpers import expect_dropout_of_the_sum, one_after_another, up_to_position
+from graders.module2.helpers import span_after_span, up_to_position
 
 # Code that forgets odd widths fails alike for 5 and 7, while broadcasting muddles 3 and 1.
 # So each of the small widths is tried only once a larger one has passed.
@@ -56,7 +56,7 @@ class TestGetSinusoidalEncoding(Repeatable):
     def test_ends_an_odd_width_on_a_sine(self, learner: Learner, widths: tuple[int, int]) -> None:
         for d_model in widths:
             odd, even = (up_to_position(Call(30, width), 30) for width in (d_model, 6))
-            agrees_at_edge(learner, odd, even, "d_model is odd")
+            learner.agrees_at_edge(odd, even, "d_model is odd")
         learner.agrees(up_to_position(Call(4, widths[0], 50.0), 4))
 
     def test_goes_on_for_thousands_of_positions(self, learner: Learner) -> None:
@@ -137,7 +137,7 @@ class TestSinusoidalPositionalEncoding(TensorRules):
                 up_to_position(self.build(learner, width)(randn(2, 9, width)), 9)
                 for width in (d_model, 6)
             )
-            agrees_at_edge(learner, odd, even, "d_model is odd")
+            learner.agrees_at_edge(odd, even, "d_model is odd")
 
     def test_keeps_the_table_as_a_float32_buffer_named_pe(self, learner: Learner) -> None:
         # A model that the grader builds is cast to float32, so these probes build their own.
@@ -159,7 +159,7 @@ class TestSinusoidalPositionalEncoding(TensorRules):
 
     def test_serves_calls_of_different_lengths_and_offsets(self, learner: Learner) -> None:
         spans = [(0, 3), (4, 3), (0, 5), (2, 1)]
-        call = self.build(learner, 4)(randn(2, 5, 4), spans).via(one_after_another)
+        call = self.build(learner, 4)(randn(2, 5, 4), spans).via(span_after_span)
         learner.agrees(up_to_position(call, 7))
 
     def test_has_no_dropout_in_evaluation_mode(self, learner: Learner) -> None:
@@ -172,11 +172,11 @@ class TestSinusoidalPositionalEncoding(TensorRules):
         self, learner: Learner, rate: float, batch: int, length: int, offset: int
     ) -> None:
         call = learner.build(64, 12, rate)(randn(batch, length, 64), offset)
-        expect_dropout_of_the_sum(learner, up_to_position(call, 8), rate)
+        expect_dropout(learner, up_to_position(call, 8), rate)
 
     def test_defaults_to_dropout_of_a_tenth(self, learner: Learner) -> None:
         call = learner.build(64, max_len=12)(randn(12, 8, 64))
-        expect_dropout_of_the_sum(learner, up_to_position(call, 8), 0.1)
+        expect_dropout(learner, up_to_position(call, 8), 0.1)
 
     def test_defaults_to_5000_positions(self, learner: Learner) -> None:
         module = learner.build(2, dropout=0.0)
@@ -207,7 +207,7 @@ class TestShiftMatrix(Repeatable):
     @pytest.mark.parametrize(("k", "d_model"), [(-1, 4), (-12, 6)])
     def test_shifts_back_when_k_is_negative(self, learner: Learner, k: int, d_model: int) -> None:
         edge, usual = (up_to_position(Call(shift, d_model), k) for shift in (k, -k))
-        agrees_at_edge(learner, edge, usual, "k is negative")
+        learner.agrees_at_edge(edge, usual, "k is negative")
 
     @pytest.mark.parametrize("base", [100, 2.5, 500000.0])
     def test_uses_the_base_that_it_is_given(self, learner: Learner, base: float) -> None:

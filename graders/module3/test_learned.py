@@ -7,19 +7,18 @@ import pytest
 import torch
 from torch import Tensor, randn, tensor
 
-from grader_cli.checks import Call, Learner, Model, TensorRules, expect_close
-from graders.module1.helpers import agrees_at_edge
-from graders.module2.helpers import expect_dropout_of_the_sum, one_after_another, up_to_position
+from grader_cli.checks import (
+    Call,
+    Learner,
+    Model,
+    TensorRules,
+    before_and_after_training,
+    expect_close,
+    expect_dropout,
+)
+from graders.module2.helpers import span_after_span, up_to_position
 
 Grid = tuple[int, int]
-
-
-def before_and_after_training(module: Any, x: Tensor) -> list[Tensor]:
-    before = module(x).clone()
-    with torch.no_grad():
-        for parameter in module.parameters():
-            parameter.mul_(-2)
-    return [before, module(x)]
 
 
 class TestLearnedPositionalEmbedding(TensorRules):
@@ -71,7 +70,7 @@ class TestLearnedPositionalEmbedding(TensorRules):
 
     def test_serves_calls_of_different_lengths_and_offsets(self, learner: Learner) -> None:
         spans = [(0, 3), (4, 3), (0, 5), (2, 1)]
-        learner.agrees(learner.build(9, 4)(randn(2, 5, 4), spans).via(one_after_another))
+        learner.agrees(learner.build(9, 4)(randn(2, 5, 4), spans).via(span_after_span))
 
     def test_follows_its_table_as_that_is_trained(self, learner: Learner) -> None:
         learner.agrees(learner.build(9, 4)(randn(2, 5, 4)).via(before_and_after_training))
@@ -150,7 +149,7 @@ class TestInterpolatePatchGrid(TensorRules):
     def test_tells_the_old_height_from_the_old_width(
         self, learner: Learner, old: Grid, new: Grid
     ) -> None:
-        agrees_at_edge(learner, resizing(old, new), resizing((2, 2), new), "old_grid is not square")
+        learner.agrees_at_edge(resizing(old, new), resizing((2, 2), new), "old_grid is not square")
 
     @pytest.mark.parametrize("new", [(3, 3), (2, 4), (9, 2)])
     def test_shrinks_without_antialiasing(self, learner: Learner, new: Grid) -> None:
@@ -160,7 +159,7 @@ class TestInterpolatePatchGrid(TensorRules):
         ("old", "new", "width"), [((1, 1), (2, 2), 3), ((3, 3), (1, 1), 3), ((2, 2), (3, 3), 1)]
     )
     def test_keeps_axes_of_size_1(self, learner: Learner, old: Grid, new: Grid, width: int) -> None:
-        agrees_at_edge(learner, resizing(old, new, width), resizing((2, 2), (3, 3)), "a size is 1")
+        learner.agrees_at_edge(resizing(old, new, width), resizing((2, 2), (3, 3)), "a size is 1")
 
 
 class TestScoreTerms(TensorRules):
@@ -235,7 +234,7 @@ class TestTransformerEmbedding(TensorRules):
         odd, even = (
             self.embedding(self.build(learner, kind, width), ids(2, 8)) for width in (5, 6)
         )
-        agrees_at_edge(learner, odd, even, "d_model is odd")
+        learner.agrees_at_edge(odd, even, "d_model is odd")
 
     @pytest.mark.parametrize("kind", KINDS)
     def test_accepts_the_longest_sequence(self, learner: Learner, kind: str) -> None:
@@ -260,14 +259,14 @@ class TestTransformerEmbedding(TensorRules):
         self, learner: Learner, kind: str, rate: float, batch: int
     ) -> None:
         call = self.embedding(self.build(learner, kind, 64, rate), ids(batch, 8))
-        expect_dropout_of_the_sum(learner, call, rate)
+        expect_dropout(learner, call, rate)
 
     def test_defaults_to_sinusoidal_positions(self, learner: Learner) -> None:
         learner.agrees(self.embedding(learner.build(11, 4, max_len=9, dropout=0.0), ids(2, 3)))
 
     def test_defaults_to_dropout_of_a_tenth(self, learner: Learner) -> None:
         module = learner.build(11, 64, 9, "sinusoidal")
-        expect_dropout_of_the_sum(learner, self.embedding(module, ids(12, 8)), 0.1)
+        expect_dropout(learner, self.embedding(module, ids(12, 8)), 0.1)
 
     def test_defaults_to_5000_positions(self, learner: Learner) -> None:
         module = learner.build(11, 2, pos_encoding="sinusoidal", dropout=0.0)

@@ -107,7 +107,7 @@ class TestApplyRope(TensorRules):
         learner.raises(ValueError, rotate(unit(2, 4), [0, 1], layout), when=LAYOUT_IS_UNKNOWN)
 
 
-def one_after_another(
+def span_after_span(
     module: Any, q: Tensor, k: Tensor, spans: list[tuple[int, int]]
 ) -> list[tuple[Tensor, Tensor]]:
     return [module(q[:, :, :length], k[:, :, :length], offset) for offset, length in spans]
@@ -169,7 +169,7 @@ class TestRotaryEmbedding(TensorRules):
         # A table that grows on demand is likeliest to slip at a power of two. This comes second
         # so that tables of any fixed length fail alike, and one known mistake names them all.
         spans = [(offset, 1) for offset in [0, 1, 2, 3, *(2**power for power in range(2, 13))]]
-        call = module(*unit(2, 1, 1, 1, 4), spans).via(one_after_another)
+        call = module(*unit(2, 1, 1, 1, 4), spans).via(span_after_span)
         learner.agrees(call.within(tolerance(4096)))
 
     @pytest.mark.parametrize(
@@ -183,7 +183,7 @@ class TestRotaryEmbedding(TensorRules):
     def test_serves_calls_of_different_lengths_and_offsets(
         self, learner: Learner, spans: list[tuple[int, int]]
     ) -> None:
-        call = learner.build(4)(*unit(2, 1, 2, 5, 4), spans).via(one_after_another)
+        call = learner.build(4)(*unit(2, 1, 2, 5, 4), spans).via(span_after_span)
         learner.agrees(call.within(tolerance(max(map(sum, spans)))))
 
     def test_makes_scores_depend_on_distance_alone(self, learner: Learner) -> None:

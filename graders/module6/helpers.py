@@ -1,7 +1,6 @@
 """Inputs, probes and properties that the graders of module 6 share."""
 
 import math
-from typing import Any
 
 import torch
 from torch import Tensor, tensor
@@ -57,15 +56,3 @@ def expect_exact_zeros(learner: Learner, call: Call, mask: Tensor) -> None:
     _, weights = learner.agrees(call)
     leak = weights.masked_select(mask).abs().max().item()
     assert leak == 0, f"A blocked key has the weight {leak:.2g}, and should have exactly 0."
-
-
-def one_after_another(target: Any, calls: list[tuple[Any, ...]]) -> list[Any]:
-    return [[part.clone() for part in target(*arguments)] for arguments in calls]
-
-
-def before_and_after_training(module: Any, *arguments: Tensor) -> list[Any]:
-    before = [part.clone() for part in module(*arguments)]
-    with torch.no_grad():
-        for parameter in module.parameters():
-            parameter.copy_(parameter.flip(-1))
-    return [before, module(*arguments)]

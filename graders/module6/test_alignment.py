@@ -6,8 +6,14 @@ import pytest
 import torch
 from torch import randn, tensor
 
-from grader_cli.checks import Call, Learner, TensorRules
-from graders.module6.helpers import before_and_after_training, mask_of, one_after_another
+from grader_cli.checks import (
+    Call,
+    Learner,
+    TensorRules,
+    before_and_after_training,
+    one_after_another,
+)
+from graders.module6.helpers import mask_of
 
 
 class TestAdditiveAttention(TensorRules):

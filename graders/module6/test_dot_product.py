@@ -6,7 +6,7 @@ import pytest
 import torch
 from torch import Tensor, randn, tensor
 
-from grader_cli.checks import Call, Learner, TensorRules, expect_close
+from grader_cli.checks import Call, Learner, TensorRules, expect_close, one_after_another
 from graders.module6.helpers import (
     EXTREME_SCORES,
     Shape,
@@ -15,7 +15,6 @@ from graders.module6.helpers import (
     later_keys,
     mask_of,
     mask_with_blocked_rows,
-    one_after_another,
 )
 
 

@@ -11,17 +11,23 @@ import pytest
 import torch
 from torch import Tensor, randn, tensor
 
-from grader_cli.checks import Call, Learner, Model, TensorRules, expect_close
+from grader_cli.checks import (
+    Call,
+    Learner,
+    Model,
+    TensorRules,
+    before_and_after_training,
+    expect_close,
+    one_after_another,
+)
 from graders.module6.helpers import (
     EXTREME_SCORES,
     Shape,
-    before_and_after_training,
     expect_exact_zeros,
     extreme_case,
     later_keys,
     mask_of,
     mask_with_blocked_rows,
-    one_after_another,
 )
 
 

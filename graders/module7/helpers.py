@@ -1,9 +1,7 @@
 """Masks and probes that several graders of module 7 use."""
 
-from typing import Any
-
 import torch
-from torch import Tensor, no_grad
+from torch import Tensor
 
 
 def future(length: int) -> Tensor:
@@ -21,15 +19,3 @@ def scattered(*shape: int) -> Tensor:
     """Block keys at random, but in each row at least one and never all."""
     ranks = torch.rand(shape).argsort(dim=-1)
     return ranks < torch.randint(1, shape[-1], (*shape[:-1], 1))
-
-
-def before_and_after_training(module: Any, *args: Any) -> list[Tensor]:
-    before = module(*args).clone()
-    with no_grad():
-        for parameter in module.parameters():
-            parameter.mul_(-0.8)
-    return [before, module(*args)]
-
-
-def one_after_another(module: Any, calls: list[tuple[Tensor, ...]]) -> list[Tensor]:
-    return [module(*arguments).clone() for arguments in calls]

@@ -6,7 +6,7 @@ import pytest
 import torch
 from torch import randn
 
-from grader_cli.checks import Call, Learner, Model, TensorRules, expect_close
+from grader_cli.checks import Call, Learner, Model, TensorRules, expect_close, one_after_another
 from graders.module7.dropout import (
     BATCH,
     DECODER_STAGES,
@@ -20,7 +20,7 @@ from graders.module7.dropout import (
     expect_nothing_dropped,
     silenced,
 )
-from graders.module7.helpers import future, one_after_another, padding, scattered
+from graders.module7.helpers import future, padding, scattered
 
 SMALL = 0.005  # the variance of such values is near the eps of a norm
 

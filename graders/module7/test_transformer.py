@@ -7,7 +7,15 @@ import pytest
 import torch
 from torch import Tensor, randn, tensor
 
-from grader_cli.checks import Call, Learner, Model, TensorRules, expect_close
+from grader_cli.checks import (
+    Call,
+    Learner,
+    Model,
+    TensorRules,
+    before_and_after_training,
+    expect_close,
+    one_after_another,
+)
 from graders.module7.dropout import (
     BATCH,
     DECODER_STAGES,
@@ -23,9 +31,7 @@ from graders.module7.dropout import (
     silenced,
 )
 from graders.module7.helpers import (
-    before_and_after_training,
     future,
-    one_after_another,
     padding,
     scattered,
 )

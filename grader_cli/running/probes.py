@@ -1,4 +1,4 @@
-"""Probes for diagnosis. They run in the worker, so this file imports nothing of the judge."""
+"""Probes of general use, for `Call.via`. They run in the worker, beside the code under test."""
 
 from functools import partial
 from typing import Any
@@ -7,6 +7,28 @@ import torch
 from torch import nn
 
 from grader_cli.running.wire import plain
+
+
+def twice(target: Any, *args: Any, **kwargs: Any) -> list[Any]:
+    return [plain(target(*args, **kwargs)) for _ in range(2)]
+
+
+def second_result(target: Any, *args: Any, **kwargs: Any) -> Any:
+    return twice(target, *args, **kwargs)[1]
+
+
+def one_after_another(target: Any, calls: list[tuple[Any, ...]]) -> list[Any]:
+    """Make several calls to one target, which shows up a stale cache."""
+    return [plain(target(*arguments)) for arguments in calls]
+
+
+def before_and_after_training(model: nn.Module, *args: Any, **kwargs: Any) -> list[Any]:
+    """Make a call, change every parameter as an optimizer would, and make the call again."""
+    before = plain(model(*args, **kwargs))
+    with torch.no_grad():
+        for parameter in model.parameters():
+            parameter.mul_(-0.8)
+    return [before, model(*args, **kwargs)]
 
 
 def results_under_seeds(target: Any, *args: Any, **kwargs: Any) -> list[Any]:
