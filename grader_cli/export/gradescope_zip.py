@@ -2,6 +2,7 @@
 
 import io
 import stat
+import tomllib
 import zipfile
 from collections.abc import Sequence
 from importlib import metadata
@@ -12,6 +13,8 @@ import msgspec
 
 from grader_cli.classroom.jobs import course_files
 from grader_cli.course import Course, Module
+from grader_cli.course.files import read_text
+from grader_cli.course.manifest import bundled_root
 from grader_cli.gradescope.settings import FORMAT, SETTINGS, Settings
 
 ENGINE = Path(__file__).resolve().parents[1]
@@ -42,5 +45,9 @@ def autograder_zip(course: Course, modules: Sequence[Module]) -> bytes:
 
 
 def _requirements() -> str:
-    needed = metadata.requires("transformerlings") or []
+    if bundled_root() == ENGINE.parent:  # a checkout, which may be newer than its install
+        project = tomllib.loads(read_text(ENGINE.parent / "pyproject.toml"))["project"]
+        needed = project["dependencies"]
+    else:
+        needed = metadata.requires("transformerlings") or []
     return "".join(f"{line}\n" for line in needed if "extra ==" not in line)

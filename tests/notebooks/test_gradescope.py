@@ -88,7 +88,8 @@ def test_the_built_in_course(machine, course, run_grade, tmp_path):
     assert done.returncode == 0, done.stderr
     assert "module4: the solution scores 4/4" in done.stdout
     assert "ppa:deadsnakes/ppa" in installed and "python3.12 -m venv" in installed
-    assert "nbgrader" not in (machine.root / "source/requirements.txt").read_text()
+    requirements = (machine.root / "source/requirements.txt").read_text()
+    assert "simpleeval" in requirements and "nbgrader" not in requirements
     assert not list((machine.top / "opt").rglob("module*"))
 
     first, second, _, fourth = course.modules[:4]

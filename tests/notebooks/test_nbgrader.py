@@ -200,8 +200,15 @@ def test_another_course_and_exporting_again(small_course, run_grade, nbgrader, t
     path, module = root / "source/module2/module2_norms.ipynb", small_course.modules[1]
     nbgrader(root, "generate_assignment", "module2")
     hand_in(root, "solver", module, read(path))
+    # This student deleted every cell but one answer, and that has lost its metadata.
+    answer = next(cell for cell in read(path)["cells"] if id_of(cell) == "Stack")
+    hand_in(root, "pruner", module, read(path) | {"cells": [answer | {"metadata": {}}]})
     nbgrader(root, "autograde", "module2")
-    assert gradebook(root) == {"solver": {"test_RMSNorm": 1, "test_Stack": 1}}
+    nbgrader(root, "generate_feedback", "module2")
+    assert gradebook(root) == {
+        "solver": {"test_RMSNorm": 1, "test_Stack": 1},
+        "pruner": {"test_RMSNorm": 0, "test_Stack": 1},
+    }
 
     assert export() == ["unchanged", "wrote", "unchanged"]
     path.write_text(edited := path.read_text().replace("Normalisation", "My title"))
