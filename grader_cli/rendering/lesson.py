@@ -13,6 +13,8 @@ PIECES = re.compile(
     r"^```.*?^```|`[^`]+`|\\\$|\$\$(?P<block>.+?)\$\$|\$(?P<inline>[^$]+)\$",
     re.DOTALL | re.MULTILINE,
 )
+# rich breaks lines at no-break spaces too, so a blank that is not a space stands in for them.
+NO_BREAK, STAND_IN = "\N{NO-BREAK SPACE}", "\N{BRAILLE PATTERN BLANK}"
 MARKDOWN_SIGNS = re.compile(r"[\\`*_\[\]<>|&~]")
 
 
@@ -30,9 +32,10 @@ def without_tex(lesson: str) -> str:
 def render_lesson(lesson: str) -> str:
     console = Console()
     with console.capture() as captured:
-        markdown = Markdown(without_tex(lesson), code_theme="ansi_dark", hyperlinks=False)
+        text = without_tex(lesson).replace(NO_BREAK, STAND_IN)
+        markdown = Markdown(text, code_theme="ansi_dark", hyperlinks=False)
         console.print(markdown, width=min(console.width, MAX_WIDTH))
-    return re.sub(r" +$", "", captured.get(), flags=re.MULTILINE)
+    return re.sub(r" +$", "", captured.get().replace(STAND_IN, " "), flags=re.MULTILINE)
 
 
 def _escaped(text: str) -> str:
