@@ -1,0 +1,128 @@
+"""The built-in lessons and hints are complete, true, readable, and give no solution away."""
+
+import ast
+import doctest
+import re
+
+import pytest
+
+from grader_cli.course import load_course
+from grader_cli.course.hints import load_hints
+from grader_cli.course.lessons import lesson_paths
+from grader_cli.rendering.lesson import render_lesson
+
+LANGUAGES = ["en", "fr"]
+SNIPPET = re.compile(r"^```python\n(.*?)^```", re.DOTALL | re.MULTILINE)
+REGION = re.compile(r"### BEGIN SOLUTION(.*?)### END SOLUTION", re.DOTALL)
+# A line with TeX left in it, or a table cell that was cut short.
+BADLY_SHOWN = re.compile(r"^.*[$\\\N{HORIZONTAL ELLIPSIS}].*", re.MULTILINE)
+# Shorter code, such as `model.eval()`, names a tool and gives nothing away.
+SHORTEST_TELLING_CODE = 18
+
+
+@pytest.fixture(params=[module.id for module in load_course().modules])
+def module(course, request):
+    return course.module(request.param)
+
+
+@pytest.fixture
+def lessons(course, module):
+    paths = lesson_paths(course, module)
+    return {language: path.read_text(encoding="utf-8") for language, path in paths.items()}
+
+
+@pytest.fixture
+def hints(course, module):
+    return load_hints(course, module)
+
+
+@pytest.fixture
+def texts(lessons, hints):
+    return [*lessons.values(), *(step for steps in hints.values() for step in steps)]
+
+
+def squeezed(text):
+    return re.sub(r"\s", "", text).replace("'", '"')
+
+
+def telling_code(solution):
+    """Each line of the marked regions, and each value that they assign or return."""
+    pieces, numbers = [], set()
+    for region in REGION.finditer(solution):
+        first = solution.count("\n", 0, region.start()) + 1
+        numbers.update(range(first, first + region[0].count("\n")))
+        pieces += [line.partition("#")[0] for line in region[1].splitlines()[1:]]
+    for node in ast.walk(ast.parse(solution)):
+        if isinstance(node, ast.Assign | ast.Return) and node.lineno in numbers:
+            pieces.append(ast.get_source_segment(solution, node.value))
+    return {code for code in map(squeezed, pieces) if len(code) >= SHORTEST_TELLING_CODE}
+
+
+def leaks(solution, text):
+    text = squeezed(text)
+    return sorted(code for code in telling_code(solution) if code in text)
+
+
+def test_a_module_has_a_lesson_in_each_language(lessons):
+    assert list(lessons) == LANGUAGES
+
+
+def test_the_snippets_give_the_output_shown(module, lessons):
+    snippets = SNIPPET.findall(lessons["en"])
+    assert snippets
+    assert all(snippet.startswith(">>> ") for snippet in snippets)
+    session = doctest.DocTestParser().get_doctest("\n".join(snippets), {}, module.id, None, 0)
+    assert doctest.DocTestRunner(verbose=False).run(session).failed == 0
+
+
+def test_both_languages_have_the_same_snippets(lessons):
+    assert SNIPPET.findall(lessons["fr"]) == SNIPPET.findall(lessons["en"])
+
+
+def test_both_languages_display_the_same_formulas(lessons):
+    english, french = (re.findall(r"\$\$.+?\$\$", lessons[code], re.DOTALL) for code in LANGUAGES)
+    assert english
+    assert [formula.replace("{,}", ".") for formula in french] == english
+
+
+def test_every_formula_renders_and_nothing_is_cut_at_80_columns(texts, monkeypatch):
+    monkeypatch.setenv("COLUMNS", "80")
+    for text in texts:
+        assert BADLY_SHOWN.findall(render_lesson(text)) == []
+
+
+def test_french_punctuation_stays_with_its_word(lessons, monkeypatch):
+    monkeypatch.setenv("COLUMNS", "80")
+    assert re.findall(r"^ *[:;?!»].*|.*«$", render_lesson(lessons["fr"]), re.MULTILINE) == []
+
+
+@pytest.mark.parametrize("language", LANGUAGES)
+def test_a_lesson_ends_with_its_exercises_and_commands(module, lessons, language):
+    last_section = lessons[language].rpartition("\n## ")[2]
+    commands = [f"grade {verb}{module.id}" for verb in ("", "quiz ", "plot ")]
+    expected = [*module.exercise_names, *commands]
+    assert [name for name in expected if f"`{name}`" not in last_section] == []
+
+
+def test_every_exercise_has_three_hints(module, hints):
+    counts = {name: len(set(steps)) for name, steps in hints.items()}
+    assert counts == dict.fromkeys(module.exercise_names, 3)
+
+
+def test_no_lesson_or_hint_holds_code_of_any_solution(course, texts):
+    everything = "\n".join(texts)
+    for module in course.modules:
+        assert leaks(course.solution(module), everything) == []
+
+
+def test_a_leak_is_found_under_another_name_and_spacing():
+    solution = """
+def rms(x, eps):
+    shown = "outside of any marked region"
+    ### BEGIN SOLUTION: take the root of the mean square.
+    power = x.pow(2).mean(dim=-1)  # one for each row
+    return power**0.5
+    ### END SOLUTION
+"""
+    assert leaks(solution, "Try `p = x.pow(2).mean(dim = -1)`.") == ["x.pow(2).mean(dim=-1)"]
+    assert leaks(solution, 'return power**0.5; shown = "outside of any marked region"') == []
