@@ -11,7 +11,6 @@ import tempfile
 import tomllib
 from collections import Counter
 from collections.abc import Iterator
-from contextlib import closing
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -19,7 +18,8 @@ from cosmic_ray.ast import ast_nodes, get_ast
 from cosmic_ray.mutating import mutate_code
 from cosmic_ray.plugins import get_operator, operator_names
 
-from grader_cli.course import Exercise, Module, load_course
+from benchmarks.answers import passes
+from grader_cli.course import Module, load_course
 from grader_cli.course.outline import definitions
 from grader_cli.grading.session import open_judge
 
@@ -56,16 +56,6 @@ def behaviour(source: str) -> str | None:
     return ast.dump(tree)
 
 
-def passes(judge: "Judge", module: Module, exercise: Exercise, folder: Path) -> bool:
-    """Grade in a real worker, but stop at the first failure and diagnose nothing."""
-    kit = judge.kit(module)
-    bans = judge.course.bans(module, exercise)
-    with closing(judge.open_code(kit, folder)) as code:
-        return code.begin_exercise().raised is None and not any(
-            kit.runner.run(check, code, bans).failure for check in kit.checks[exercise.name]
-        )
-
-
 def trials(judge: "Judge", module: Module, folder: Path) -> Iterator[tuple[str, str, bool]]:
     """Yield each mutant's exercise, its changed line, and whether it survived."""
     solution = judge.course.solution(module)
@@ -78,7 +68,7 @@ def trials(judge: "Judge", module: Module, folder: Path) -> Iterator[tuple[str, 
             changes = difflib.ndiff(original.splitlines(), mutant.splitlines())
             line = next(line for line in changes if line.startswith("+ "))
             code = line[2:].partition("  # ")[0].strip()
-            yield exercise.name, code, passes(judge, module, exercise, folder)
+            yield exercise.name, code, passes(judge, module, exercise.name, folder)
 
 
 def main() -> None:
@@ -93,7 +83,7 @@ def main() -> None:
     counts: Counter[str] = Counter(killed=0, equivalent=0, unexplained=0)
     with open_judge(course, modules) as judge, tempfile.TemporaryDirectory() as folder:
         for module in modules:
-            for exercise, line, survived in trials(judge, module, Path(folder).resolve()):
+            for exercise, line, survived in trials(judge, module, Path(folder)):
                 if survived and (exercise, line) not in explained:
                     print(f"{exercise}: {line}", flush=True)
                     counts["unexplained"] += 1

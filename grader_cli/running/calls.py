@@ -1,8 +1,11 @@
 """A call to an exercise, described as data so that any implementation can be put through it."""
 
 import io
+import pickle
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
+from functools import cache
+from types import FunctionType
 from typing import Any, Self
 
 import cloudpickle
@@ -93,7 +96,17 @@ class _Pickler(cloudpickle.Pickler):  # type: ignore[misc]
         # torch's own pickling is ten times slower, and gives other bytes for equal tensors.
         if type(obj) is Tensor:
             return tensor_from_parts, tensor_parts(obj)
+        if isinstance(obj, FunctionType) and _is_a_graders_own(obj):
+            return pickle.loads, (_pickled_once(obj),)
         return super().reducer_override(obj)
+
+
+def _is_a_graders_own(function: FunctionType) -> bool:
+    return function.__module__.startswith("graders.") and "<locals>" not in function.__qualname__
+
+
+# To pickle a function that names torch, cloudpickle goes through every module that is loaded.
+_pickled_once = cache(cloudpickle.dumps)
 
 
 def pack(call: Call) -> bytes:

@@ -1,0 +1,50 @@
+"""The model-written wrong answers in tests/course/wrong/, and a quick way to grade them."""
+
+import tomllib
+from contextlib import closing
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from grader_cli.course import Course, Module
+
+if TYPE_CHECKING:
+    from grader_cli.grading.judge import Judge
+
+BATCHES = Path(__file__).parents[1] / "tests/course/wrong"
+IMPORTS = """
+import math
+import numpy as np
+import torch
+import torch.nn.functional as F
+from torch import Tensor, nn
+"""
+
+
+@dataclass(frozen=True)
+class WrongAnswer:
+    exercise: str
+    bug: str
+    code: str
+    # Model-labelled: the diagnoses that were seen for it, by whether they name its bug.
+    true_names: list[str] = field(default_factory=list)
+    false_names: list[str] = field(default_factory=list)
+
+    def write(self, course: Course, module: Module, folder: Path) -> None:
+        source = course.solution(module) + IMPORTS + self.code
+        (folder / module.file_name).write_text(source, encoding="utf-8")
+
+
+def wrong_answers(batch: Path, module: Module) -> list[WrongAnswer]:
+    entries = tomllib.loads((batch / f"{module.id}.toml").read_text(encoding="utf-8"))["answers"]
+    return [WrongAnswer(**entry) for entry in entries]
+
+
+def passes(judge: "Judge", module: Module, name: str, folder: Path) -> bool:
+    """Grade one exercise in a real worker, but stop at the first failure and diagnose nothing."""
+    kit = judge.kit(module)
+    bans = judge.course.bans(*judge.course.exercise(f"{module.id}.{name}"))
+    with closing(judge.open_code(kit, folder.resolve())) as code:
+        return code.begin_exercise().raised is None and not any(
+            kit.runner.run(check, code, bans).failure for check in kit.checks[name]
+        )
