@@ -16,7 +16,7 @@ from contextlib import closing, suppress
 from pathlib import Path
 from typing import IO, TYPE_CHECKING, NoReturn
 
-from grader_cli.classroom.jobs import Answer, Files, Graded, Job, Setup, write_files
+from grader_cli.classroom.jobs import Answer, Files, Graded, Job, OutOfSpace, Setup, staged
 from grader_cli.course import Course, Module, load_course
 from grader_cli.course.manifest import bundled_root
 from grader_cli.errors import GradeError
@@ -94,7 +94,7 @@ def _prepare(judge: "Judge", modules: list[Module]) -> list[str]:
 
     for kit in map(judge.kit, modules):
         kit.warm_up()
-    with tempfile.TemporaryDirectory() as empty, closing(judge.open_code(kit, Path(empty))) as code:
+    with staged({}) as empty, closing(judge.open_code(kit, empty)) as code:
         assert isinstance(code, RemoteCode)
         code.begin_exercise()
         return code.confinement()
@@ -106,9 +106,10 @@ def _grade(judge: "Judge", job: Job, confinement: list[str]) -> Answer:
 
 def _grade_module(judge: "Judge", id: str, files: Files, confinement: list[str]) -> Graded | str:
     try:
-        with tempfile.TemporaryDirectory(prefix="work-", ignore_cleanup_errors=True) as folder:
-            write_files(Path(folder), files)
-            return Graded(judge.grade(judge.course.module(id), Path(folder)), confinement)
+        with staged(files) as folder:
+            return Graded(judge.grade(judge.course.module(id), folder), confinement)
+    except OutOfSpace:
+        raise
     except Exception as error:
         return f"{type(error).__name__}: {error}"
 

@@ -1,13 +1,17 @@
 """What is asked of a grader, wherever it runs, and what it answers."""
 
+import errno
 import hashlib
-from collections.abc import Iterable, Mapping
+import tempfile
+from collections.abc import Iterable, Iterator, Mapping
 from concurrent.futures import Future
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Protocol
 
 from grader_cli.course import Course
+from grader_cli.errors import GradeError
 from grader_cli.record import ModuleResult
 
 ENGINE = Path(__file__).resolve().parents[1]
@@ -15,6 +19,10 @@ SCORING_PACKAGES = ("checks", "course", "diagnosis", "grading", "running")
 
 Files = Mapping[str, bytes]  # contents, by relative path
 Job = Mapping[str, Files]  # one student's work, by module id
+
+
+class OutOfSpace(GradeError):
+    """Unlike other faults, this would fail every student who comes after."""
 
 
 @dataclass(frozen=True)
@@ -71,6 +79,22 @@ def write_files(folder: Path, files: Files) -> None:
     for name, content in files.items():
         (folder / name).parent.mkdir(parents=True, exist_ok=True)
         (folder / name).write_bytes(content)
+
+
+@contextmanager
+def staged(files: Files) -> Iterator[Path]:
+    """Give a private folder that holds these files and nothing else."""
+    try:
+        with tempfile.TemporaryDirectory(prefix="work-", ignore_cleanup_errors=True) as folder:
+            write_files(Path(folder), files)
+            yield Path(folder)
+    except OSError as error:
+        if error.errno not in (errno.ENOSPC, errno.EDQUOT):
+            raise
+        raise OutOfSpace(
+            f"There is no room for temporary files in {tempfile.gettempdir()}. "
+            "The grades so far are kept: make some, and run the same command again."
+        ) from error
 
 
 def _read(root: Path, paths: Iterable[Path]) -> Files:

@@ -2,6 +2,7 @@
 
 import os
 import pickle
+import re
 import shutil
 import subprocess
 import sys
@@ -17,9 +18,9 @@ from grader_cli.classroom.jobs import Answer, Files, Job, Setup, write_files
 from grader_cli.errors import GradeError
 
 # A worker can read the variables that its grader started with, so no secret may be among them.
-KEPT_VARIABLES = (
-    "PATH PYTHON LANG LC_ HOME USERPROFILE APPDATA SYSTEMROOT LD_LIBRARY_PATH DYLD_ CONDA_PREFIX "
-    "GRADE_WORKER"
+KEPT_VARIABLES = re.compile(
+    r"PATH|LANG|LC_\w+|HOME|USERPROFILE|APPDATA|SYSTEMROOT|(DY)?LD_LIBRARY_PATH|CONDA_PREFIX"
+    r"|PYTHON(PATH|HOME|USERBASE|NOUSERSITE|UTF8|DONTWRITEBYTECODE|PYCACHEPREFIX)|GRADE_WORKER"
 )
 TRIES = 2
 MEMORY_PER_GRADER = 2**30
@@ -98,8 +99,9 @@ class _Grader:
     """The near end of grader.py."""
 
     def __init__(self) -> None:
-        kept = tuple(KEPT_VARIABLES.split())
-        variables = {name: value for name, value in os.environ.items() if name.startswith(kept)}
+        variables = {
+            name: value for name, value in os.environ.items() if KEPT_VARIABLES.fullmatch(name)
+        }
         try:
             self.home = Path(tempfile.mkdtemp(prefix="grade-class-")).resolve()
             self.process = subprocess.Popen(

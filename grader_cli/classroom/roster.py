@@ -1,5 +1,6 @@
 """Work out what kind of folder or download a class is, and which files are whose."""
 
+import os
 import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Callable, Collection, Iterable, Iterator
@@ -12,6 +13,7 @@ from typing import Literal
 from grader_cli.classroom import files
 from grader_cli.classroom.files import File, Unreadable
 from grader_cli.classroom.names import LmsName, canvas_name, moodle_name, original_name
+from grader_cli.classroom.store import GRADES, MARKER, REPORT
 from grader_cli.classroom.text import shown
 from grader_cli.errors import GradeError
 
@@ -115,9 +117,13 @@ def _items_on_disk(folder: Path, out: Path) -> list[_Item]:
             items.append(_Item(path.name, _refuse_link))
         elif not path.is_dir():
             items.append(_Item(path.name, files.on_disk(path, PurePosixPath(path.name))))
-        elif path.resolve() != out.resolve():
+        elif path.resolve() != out.resolve() and not _is_earlier_output(path):
             items.append(_Item(path.name, partial(files.walk, path)))
     return items
+
+
+def _is_earlier_output(folder: Path) -> bool:
+    return all(os.path.lexists(folder / name) for name in (MARKER, REPORT, GRADES))
 
 
 def _refuse_link() -> list[File]:
@@ -157,11 +163,11 @@ def _by_layout(root: Path, items: list[_Item]) -> Roster:
 def _by_lms_name(
     layout: Layout, root: Path, items: list[_Item], parse: Callable[[str], LmsName | None]
 ) -> Roster:
-    students: dict[str, Student] = {}
+    students: dict[tuple[str, str], Student] = {}
     strays = []
     for item in items:
         if name := parse(item.name):
-            student = students.setdefault(name.id or name.student, Student(name.student, name.id))
+            student = students.setdefault((name.student, name.id), Student(name.student, name.id))
             student.late |= name.late
             student.listings.append(item.listing(name.file))
         else:

@@ -1,12 +1,14 @@
 """Look into a student's work without running it."""
 
 import ast
-import tempfile
 import warnings
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager, suppress
+from dataclasses import replace
 from pathlib import Path
 
+from grader_cli.classroom.jobs import staged
+from grader_cli.classroom.text import shown
 from grader_cli.classroom.work import Work
 from grader_cli.course import Course, Module
 from grader_cli.quiz.in_notebook import POINTS, MarkedCell, cell_questions, mark_notebook
@@ -19,15 +21,15 @@ UNPARSABLE = (SyntaxError, ValueError, RecursionError, MemoryError)
 
 @contextmanager
 def _as_file(work: Work) -> Iterator[Path]:
-    with tempfile.TemporaryDirectory(prefix="grade-class-") as folder:
-        Path(folder, work.name).write_bytes(work.content)
-        yield Path(folder, work.name)
+    with staged({work.name: work.content}) as folder:
+        yield folder / work.name
 
 
 def quiz_marks(course: Course, module: Module, work: Work | None) -> list[MarkedCell]:
     if work and work.name.endswith(".ipynb"):
         with _as_file(work) as path, _quietly(), suppress(UnreadableNotebook):
-            return mark_notebook(course, module, path)
+            marked = mark_notebook(course, module, path)
+            return [replace(cell, comment=shown(cell.comment, 1000)) for cell in marked]
     return [
         MarkedCell(question.name, question.test_id, "unanswered", 0.0, POINTS, "Not answered.")
         for question in cell_questions(course, module)

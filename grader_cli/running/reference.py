@@ -2,6 +2,7 @@
 
 import builtins
 import warnings
+from functools import lru_cache
 from types import CodeType, ModuleType
 from typing import Any
 
@@ -31,17 +32,17 @@ class Reference:
         self.own_code = OwnCode(course.root / "solutions", (KeyboardInterrupt,))
         self.siblings: dict[str, ModuleType] = {}
         self.compiled: dict[str, CodeType] = {}
-        self.outcomes: dict[tuple[str, bytes, int], Outcome] = {}
+        # A call may be made from a learner's own result, so a class brings ever new ones.
+        self.outcome = lru_cache(maxsize=2000)(self._outcome)
         self.namespace = vars(self._run(module))
         if missing := [name for name in module.exercise_names if name not in self.namespace]:
             raise CourseError(f"{course.solution_path(module)} defines no {missing[0]}.")
 
     def perform(self, request: Request) -> Outcome:
-        key = request.exercise, request.call, request.seed
-        if key not in self.outcomes:
-            unwatched = Request(*key)
-            self.outcomes[key] = perform(unwatched, self.namespace, self.own_code)
-        return self.outcomes[key]
+        return self.outcome(request.exercise, request.call, request.seed)
+
+    def _outcome(self, exercise: str, call: bytes, seed: int) -> Outcome:
+        return perform(Request(exercise, call, seed), self.namespace, self.own_code)
 
     def with_definitions(self, source: str) -> CourseCode:
         """Give a copy of the solution in which these definitions replace the right ones."""

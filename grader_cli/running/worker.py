@@ -22,17 +22,8 @@ from grader_cli.running import (
 )
 from grader_cli.running.host import Host
 
-KEPT_VARIABLES = (
-    "PATH",
-    "LANG",
-    "LC_",
-    "SYSTEMROOT",
-    "OMP_",
-    "MKL_",
-    "OPENBLAS_",
-    "TORCH",
-    "PYTORCH",
-)
+KEPT_VARIABLES = ("PATH", "LANG", "SYSTEMROOT")
+KEPT_PREFIXES = ("LC_", "OMP_", "MKL_", "OPENBLAS_", "TORCH", "PYTORCH")
 
 
 def serve(kernel_confinement: bool) -> NoReturn:
@@ -77,7 +68,7 @@ def _take_standard_streams() -> tuple[IO[bytes], IO[bytes]]:
 def _settle_in(rules: confinement.Confinement) -> None:
     os.chdir(rules.scratch)
     for name in list(os.environ):
-        if not name.startswith(KEPT_VARIABLES):
+        if name not in KEPT_VARIABLES and not name.startswith(KEPT_PREFIXES):
             del os.environ[name]
     for name in ("HOME", "USERPROFILE", "TMPDIR", "TEMP"):
         os.environ[name] = str(rules.scratch)

@@ -1,0 +1,45 @@
+import ast
+import re
+from pathlib import Path
+
+import pytest
+
+from grader_cli.classroom.similarity import Comparison
+from grader_cli.course.stubs import stub
+
+RIGHT = Path(__file__).parents[1] / "course" / "right"
+
+
+def alike(course, module, sources):
+    comparison = Comparison(stub(course, course.module(module)))
+    for student, source in sources.items():
+        comparison.add(student, [ast.parse(source)])
+    return [match.students for match in comparison.matches()]
+
+
+def different_answers(course, module):
+    sources = {path.stem: path.read_text("utf-8") for path in (RIGHT / module).glob("*.py")}
+    assert len(sources) > 2
+    return sources | {"solution": course.solution(course.module(module))}
+
+
+@pytest.mark.parametrize("module", ["module2", "module3", "module4", "module5"])
+def test_different_answers_and_untouched_stubs_are_not_listed(course, module):
+    blank = stub(course, course.module(module))
+    assert alike(course, module, different_answers(course, module) | {"a": blank, "b": blank}) == []
+
+
+def test_new_names_comments_and_padding_do_not_hide_a_copy(course):
+    sources = different_answers(course, "module3")
+    renamed = re.sub(r"\btable\b(?<!\.table)", "rows", sources["loops"]).replace(
+        "\n\n", "\n# mine\n"
+    )
+    padded = sources["matrices"] + "\ndef more(a):\n    return [a * i for i in range(9) if i % 2]\n"
+    found = alike(course, "module3", sources | {"renamed": renamed, "padded": padded})
+    assert found == [["loops", "renamed"], ["matrices", "padded"]]
+
+
+def test_code_that_much_of_the_class_has_is_discounted(course):
+    usual = course.solution(course.module("module3"))
+    sources = {f"s{n:03}": f"{usual}\ndef own(x):\n    return x.way{n}()" for n in range(12)}
+    assert alike(course, "module3", sources) == []
