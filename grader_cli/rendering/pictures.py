@@ -39,7 +39,7 @@ def print_picture(measured: Measured, path: Path) -> None:
 def describe_location(at: Location | None) -> str:
     if at is None:
         return ""
-    return printable(f"At {at.file}, line {at.line}" + (f": {at.code}" if at.code else ""))
+    return printable(f"At {at.place}" + (f": {at.code}" if at.code else ""))
 
 
 def _print(text: Text) -> None:
