@@ -180,7 +180,7 @@ def test_round_trip(course, judge, nbgrader, tmp_path, id):
         totals = {row["student_id"]: float(row["score"]) for row in csv.DictReader(file)}
     full = sum(e.points for e in module.exercises if not e.stretch) + POINTS * len(questions)
     assert (totals[solver], totals["blank"]) == (full, 0)
-    assert POINTS * len(questions) / 2 < totals["partly"] < full
+    assert 0 < totals["partly"] == sum(scores["partly"].values()) < full
 
     page = (root / "feedback/partly" / id / f"{module.import_name}.html").read_text("utf-8")
     text = " ".join(re.sub("<[^>]*>", "", page).split())
