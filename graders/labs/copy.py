@@ -91,6 +91,8 @@ def findings(exact: float, exact_with_bug: float | None, weights: Tensor) -> lis
             f"At {aligned} of the {LENGTH} output positions, cross-attention weighs the matching "
             "source position most. Nothing but the loss told it where to look."
         )
+    else:
+        said.append("Your cross_attn returns no weights for each head, so none are drawn.")
     if exact_with_bug is not None:
         said.append(
             "The bug is Adam(lr=1e-3) under LambdaLR(schedule). LambdaLR multiplies the two, so "
@@ -151,15 +153,17 @@ def _exact_share(copies: Tensor, sources: Tensor) -> float:
 
 
 def _cross_attention(model: Transformer, src: Tensor) -> Tensor:
-    """Give (H, T, S), averaged over the sequences. H is 0 if the block never calls its layer."""
+    """Give (H, T, S), averaged over the sequences. H is 0 if the layer gives no weights."""
     layer: Any = model.get_submodule("decoder.0.cross_attn")
     forward = layer.forward
     caught = [torch.zeros(1, 0, LENGTH, LENGTH)]
 
-    def listen(*args: Any, **kwargs: Any) -> tuple[Tensor, Tensor]:
-        output, weights = forward(*args, **kwargs)
-        caught.append(weights)
-        return output, weights
+    def listen(*args: Any, **kwargs: Any) -> Any:
+        result = forward(*args, **kwargs)
+        # A block that passes may hold a layer of the learner's own design, with other results.
+        if isinstance(result, tuple | list) and isinstance(weights := result[-1], Tensor):
+            caught.append(weights)
+        return result
 
     layer.forward = listen  # a hook would miss code that calls .forward() itself
     tgt = torch.cat([torch.full((len(src), 1), START), src[:, :-1]], dim=1)
@@ -167,11 +171,14 @@ def _cross_attention(model: Transformer, src: Tensor) -> Tensor:
     with torch.no_grad():
         model.eval()(src, tgt, None, later)
     del layer.forward
-    return caught[-1].mean(dim=0)
+    usable = caught[-1].shape == (len(src), HEADS, LENGTH, LENGTH)
+    return caught[-1 if usable else 0].mean(dim=0)
 
 
 def _draw(bench: Bench, runs: dict[str, Run], weights: Tensor) -> None:
-    with bench.figure("Your Transformer learns to copy", 12.9, 4.2) as figure:
+    with bench.figure(
+        "Your Transformer learns to copy", 12.9 if len(weights) else 6.6, 4.2
+    ) as figure:
         curve, *maps = figure.subplots(1, 1 + len(weights), squeeze=False)[0]
         for name, each in runs.items():
             curve.plot(range(1, len(each.losses) + 1), each.losses, label=name)

@@ -25,7 +25,7 @@ from module4_rope import apply_rope, scaled_frequencies
 
 LENGTHS = (32, 64, 128, 256)
 TRAINED, LONGEST = LENGTHS[0], LENGTHS[-1]
-STEPS, BATCH = 300, 16
+STEPS, BATCH = 400, 16
 TEST_PASSAGES = 32
 SCALED = {"RoPE, linear": "linear", "RoPE, NTK": "ntk"}
 STEADY = 1.1  # the largest growth of perplexity that counts as holding up
