@@ -1,7 +1,7 @@
 """Mutate the solutions with cosmic-ray's operators, and see which mutants the graders pass.
 
 Run: python -m benchmarks.mutation [MODULE...]
-It fails if a survivor is not explained in equivalent_mutants.toml.
+It fails if a survivor is not explained in equivalent_mutants/.
 """
 
 import ast
@@ -26,7 +26,7 @@ from grader_cli.grading.session import open_judge
 if TYPE_CHECKING:
     from grader_cli.grading.judge import Judge
 
-EQUIVALENT = Path(__file__).with_name("equivalent_mutants.toml")
+EQUIVALENT = Path(__file__).with_name("equivalent_mutants")
 
 
 def mutants(source: str) -> Iterator[str]:
@@ -76,7 +76,8 @@ def main() -> None:
     modules = [course.module(name) for name in sys.argv[1:]] or course.modules
     explained = {
         (exercise, line)
-        for exercise, groups in tomllib.loads(EQUIVALENT.read_text(encoding="utf-8")).items()
+        for path in EQUIVALENT.glob("*.toml")
+        for exercise, groups in tomllib.loads(path.read_text(encoding="utf-8")).items()
         for group in groups
         for line in group["lines"]
     }

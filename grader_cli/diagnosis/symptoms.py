@@ -17,6 +17,7 @@ from grader_cli.running.signatures import named_arguments
 Symptom = tuple[str, str]  # an id, and words that follow the name of the wrong part
 
 TELLING_SIZE = 6  # in fewer elements, a pattern may be chance
+NEARLY = 5e-3
 POWERS = {"{}": 1.0, "1/{}": -1.0, "sqrt({})": 0.5, "1/sqrt({})": -0.5}
 
 
@@ -38,10 +39,14 @@ class Pair:
     def wrong(self) -> Tensor:
         return ~close(self.got, self.expected, self.found.atol, self.found.rtol)
 
+    def is_nearly_right(self) -> bool:
+        error = (self.got - self.expected).abs().max()
+        return bool(error < NEARLY * self.expected.abs().max())
+
     def factor(self) -> float | None:
         factor = ((self.got * self.expected).sum() / self.expected.square().sum()).item()
-        fits = math.isfinite(factor) and factor != 0 and self.matches(self.got / factor)
-        return factor if fits else None
+        is_notable = math.isfinite(factor) and factor != 0 and abs(factor - 1) > NEARLY
+        return factor if is_notable and self.matches(self.got / factor) else None
 
 
 def describe_symptom(run: CheckRun, alike: list[CheckRun], namespace: dict[str, Any]) -> Symptom:
@@ -71,6 +76,9 @@ def describe_symptom(run: CheckRun, alike: list[CheckRun], namespace: dict[str, 
     largest = max((peer for peer, _ in peers), key=lambda peer: peer.expected.numel())
     if symptom := _not_finite(pair) or _all_zero(pair):
         return symptom[0], f"{part} {symptom[1]}"
+    if all(peer.is_nearly_right() for peer, _ in peers):
+        words = "That is close: look for rounding, lost precision, or an eps that is too large."
+        return "imprecise", f"{part} {_size_of_error(pair)} {words}"
     if (factor := pair.factor()) and largest.factor() and largest.expected.numel() > 1:
         id, words = _scaled(factor, peers)
         return id, f"{part} {words}"
@@ -80,10 +88,15 @@ def describe_symptom(run: CheckRun, alike: list[CheckRun], namespace: dict[str, 
         symptom, confirmed = detect(pair), detect(largest)
         if symptom and confirmed and symptom[0] == confirmed[0]:
             return symptom[0], f"{part} {symptom[1]}"
+    return "wrong-values", f"{part} {_size_of_error(pair)}"
+
+
+def _size_of_error(pair: Pair) -> str:
     wrong = pair.wrong()
+    if wrong.numel() == 1:
+        return f"is {pair.got.item():.8g}, and should be {pair.expected.item():.8g}."
     error = (pair.got - pair.expected).abs()[wrong].max().item()
-    places = f" in {int(wrong.sum())} of {wrong.numel()} places" if wrong.numel() > 1 else ""
-    return "wrong-values", f"{part} is wrong{places}, by up to {error:.3g}."
+    return f"is wrong in {int(wrong.sum())} of {wrong.numel()} places, by up to {error:.3g}."
 
 
 def _numeric(found: Mismatch) -> bool:
@@ -165,7 +178,7 @@ def _moved_along_an_axis(pair: Pair) -> Symptom | None:
             ):
                 return "shifted", f"is shifted along axis {axis}: index i holds what {way} should."
     if pair.matches(got.flatten().sort().values, expected.flatten().sort().values):
-        return "reordered", "has the right values in the wrong places. Look at how it is reshaped."
+        return "reordered", "has the right values in the wrong places. Look at any reshape or sort."
     return None
 
 

@@ -122,6 +122,7 @@ def test_a_second_name_for_a_parameter_is_fine(submit):
         ("-right", "sign-flipped", "opposite sign"),
         ("right / len(a) ** 0.5", "constant-factor", "times 0.5, which is 1/sqrt(a.shape[-1])"),
         ("right * 2", "constant-factor", "times 2."),
+        ("right.half().float()", "imprecise", "lost precision"),
         ("right + 1", "constant-offset", "too high by 1"),
         ("right.T", "axes-swapped", "axes 0 and 1"),
         ("right.flip(1)", "reversed", "axis 1"),
