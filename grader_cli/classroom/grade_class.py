@@ -1,5 +1,6 @@
 """Grade a class from start to end: the one function that the command calls."""
 
+import sys
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import ExitStack, closing
 from dataclasses import dataclass
@@ -105,6 +106,8 @@ def grade_class(
 
 
 def _open_gradebook(root: Path, modules: list[Module]) -> "Gradebook":
+    # nbgrader imports jsonschema, which would spend seconds on this optional grammar of IRIs.
+    sys.modules.setdefault("rfc3987_syntax", None)  # type: ignore[arg-type]
     try:
         from grader_cli.classroom.gradebook import Gradebook
     except ImportError as error:

@@ -30,12 +30,12 @@ def uses(tree: ast.Module, names: list[str]) -> dict[str, list[str]]:
 
 def is_untouched(definition: Definition, stub: Definition) -> bool:
     """Whether a definition holds no statement that its stub lacks. Comments do not count."""
-    return _statements(definition) <= _statements(stub)
+    return _adds_no_statement(definition, stub)
 
 
 def adds_nothing(tree: ast.Module, stub: ast.Module) -> bool:
     """Whether a whole file holds no statement that its stub lacks."""
-    return _statements(tree) <= _statements(stub)
+    return _adds_no_statement(tree, stub)
 
 
 def is_docstring(node: ast.AST) -> bool:
@@ -48,18 +48,24 @@ def _walk_code(node: ast.AST) -> Iterator[ast.AST]:
     while pending:
         node = pending.pop()
         yield node
-        annotation = getattr(node, "annotation", None) or getattr(node, "returns", None)
-        pending += (child for child in ast.iter_child_nodes(node) if child is not annotation)
+        for field in node._fields:
+            if isinstance(value := getattr(node, field, None), list):
+                pending += [child for child in value if isinstance(child, ast.AST)]
+            elif isinstance(value, ast.AST) and field not in ("annotation", "returns", "ctx"):
+                pending.append(value)
 
 
-def _statements(definition: Definition | ast.Module) -> set[str]:
-    found: set[str] = set()
+def _adds_no_statement(code: Definition | ast.Module, stub: Definition | ast.Module) -> bool:
+    given = set(_statements(stub))
+    return all(statement in given for statement in _statements(code))
+
+
+def _statements(definition: Definition | ast.Module) -> Iterator[str]:
     for node in definition.body:
         if isinstance(node, Definition):
-            found |= _statements(node)
+            yield from _statements(node)
         elif not (is_docstring(node) or isinstance(node, ast.Pass) or _is_placeholder(node)):
-            found.add(ast.dump(node))
-    return found
+            yield ast.dump(node)
 
 
 def _is_placeholder(node: ast.stmt) -> bool:

@@ -53,7 +53,7 @@ def plain(value: Any) -> Any:
 def printable(text: str, limit: int = 400) -> str:
     """Make text from a learner's code safe to show: one line, no control characters."""
     words = " ".join(text[: limit * 4].split())
-    shown = "".join(char if char.isprintable() else "?" for char in words)
+    shown = words if words.isprintable() else "".join(c if c.isprintable() else "?" for c in words)
     return shown if len(shown) <= limit else shown[: limit - 3] + "..."
 
 
