@@ -15,6 +15,7 @@ from grader_cli.running.wire import dtype_name, printable
 
 WHOLE_UP_TO = 8  # elements
 WINDOW = 5
+HAND_SIZED = 32  # below this, the order that the grader's author chose counts for more
 
 
 def failure_of(run: CheckRun) -> CheckFailed:
@@ -23,15 +24,15 @@ def failure_of(run: CheckRun) -> CheckFailed:
 
 
 def smallest(runs: list[CheckRun]) -> CheckRun:
-    """Pick the failure that is easiest to follow: a direct call on small inputs."""
+    """Pick the failure that is easiest to follow: the first direct call on small inputs."""
 
-    def difficulty(run: CheckRun) -> tuple[bool, bool, bool, int]:
+    def difficulty(run: CheckRun) -> tuple[bool, bool, int]:
         failure = failure_of(run)
         call = failure.call or Call()
         result = element_count(failure.mismatch.expected) if failure.mismatch else 0
         size = element_count([call.args, call.kwargs]) + result
         is_indirect = failure.call is None or call.probe is not None
-        return is_indirect, run.check.inherited, result == 1, size  # one number shows no pattern
+        return is_indirect, run.check.inherited, max(size, HAND_SIZED)
 
     return min(runs, key=difficulty)
 

@@ -12,8 +12,8 @@ from grader_cli.course.mistakes import Departure
 from grader_cli.diagnosis.diagnose import diagnose
 from grader_cli.grading.judge import Judge
 from grader_cli.grading.kit import ModuleKit
+from grader_cli.quiz.markdown import without_tex
 from grader_cli.quiz.maths import MathsError
-from grader_cli.rendering.lesson import without_tex
 
 
 def solution_problems(judge: Judge, module: Module) -> Iterator[str]:

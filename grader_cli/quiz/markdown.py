@@ -1,40 +1,27 @@
-"""Write quiz texts as the Markdown that Jupyter and Colab show."""
+"""Find the TeX in Markdown, such as a lesson, and write it as Unicode."""
 
 import re
 
-from grader_cli.quiz.markup import Marked
-from grader_cli.quiz.posing import LETTERS, Posed
+from grader_cli.quiz.maths import to_unicode
 
-ACTIVE = re.compile(r"[\\`*_\[\]#|~]")
-# A backslash does not hide a dollar from MathJax in every front end.
-ENTITIES = str.maketrans({"&": "&amp;", "<": "&lt;", ">": "&gt;", "$": "<span>$</span>"})
-
-
-def markdown(text: Marked) -> str:
-    parts = []
-    for kind, content in text:
-        if kind == "prose":
-            parts.append(ACTIVE.sub(r"\\\g<0>", content).translate(ENTITIES))
-        elif kind == "code":
-            parts.append(f"`{content}`")
-        elif kind == "code_block":
-            parts.append(f"\n\n```python\n{content}\n```\n\n")
-        else:
-            tex = " ".join(content.split())
-            parts.append(f"${tex}$" if kind == "maths" else f"\n\n$${tex}$$\n\n")
-    return "".join(parts).rstrip()
+# Code comes first, so that a $ inside it is left alone.
+PIECES = re.compile(
+    r"^```.*?^```|`[^`]+`|\\\$|\$\$(?P<block>.+?)\$\$|\$(?P<inline>[^$]+)\$",
+    re.DOTALL | re.MULTILINE,
+)
+MARKDOWN_SIGNS = re.compile(r"[\\`*_\[\]<>|&~]")
 
 
-def labelled(label: str, text: Marked) -> str:
-    return f"**{label.strip()}** {markdown(text)}"
+def without_tex(lesson: str) -> str:
+    """Raises MathsError for a formula that a terminal cannot show."""
+
+    def convert(piece: re.Match[str]) -> str:
+        if piece["block"]:
+            return f"> {_escaped(to_unicode(piece['block']))}"
+        return _escaped(to_unicode(piece["inline"])) if piece["inline"] else piece[0]
+
+    return PIECES.sub(convert, lesson)
 
 
-def question_markdown(posed: Posed, number: int, total: int) -> str:
-    parts = [
-        f"#### {posed.wording.heading.format(number=number, total=total)}",
-        markdown(posed.prompt),
-        *(labelled(f"{at}.", text) for at, text in enumerate(posed.left_sides, start=1)),
-        *(labelled(f"{LETTERS[at]}.", text) for at, text in enumerate(posed.options)),
-        f"*{posed.instruction}*",
-    ]
-    return "\n\n".join(parts)
+def _escaped(text: str) -> str:
+    return MARKDOWN_SIGNS.sub(r"\\\g<0>", text)

@@ -7,7 +7,6 @@ from rich.text import Text
 from grader_cli.learning.overview import Count, LabStanding, Overview
 
 ROOM_FOR_TITLES = 72
-LISTED_NEEDS = 2
 
 
 def print_overview(overview: Overview) -> None:
@@ -40,6 +39,5 @@ def _lab_state(standing: LabStanding) -> Text:
         return Text("done", "green")
     if not standing.missing:
         return Text("ready", "yellow")
-    more = len(standing.missing) - LISTED_NEEDS
-    names = ", ".join(standing.missing[:LISTED_NEEDS])
-    return Text(f"needs {names}" + (f" and {more} more" if more > 0 else ""))
+    first, *others = standing.missing
+    return Text(f"needs {first}" + (f" and {len(others)} more" if others else ""))

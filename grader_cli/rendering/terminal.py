@@ -15,7 +15,7 @@ LABEL_WIDTH = 10
 INDENT = "    "
 MARKS = {"passed": ("PASS", "green"), "failed": ("FAIL", "bold red"), "todo": ("TODO", "yellow")}
 # What to leave out, in this order, when a failure would not fit.
-EXPENDABLE = (("Check",), ("Input",), ("Expected", "Got"), ("Shapes",))
+EXPENDABLE = (("Check",), ("Input",), ("Expected", "Got"), ("Shapes",), ("Hint",))
 
 
 class TerminalReport:

@@ -11,7 +11,7 @@ from pygments import highlight
 from pygments.formatters import HtmlFormatter
 from pygments.lexers import PythonConsoleLexer, PythonLexer
 
-from grader_cli.rendering.lesson import PIECES
+from grader_cli.quiz.markdown import PIECES
 
 # Formulas are set aside first, as in the terminal, so that Markdown reads no | or * in them.
 # These marks are private-use characters.
