@@ -25,7 +25,7 @@ class TestCausalMask:
         learner.agrees(Call(size=1))
 
     def test_works_for_a_long_sequence(self, learner: Learner) -> None:
-        learner.agrees(Call(260))
+        learner.agrees(Call(600))  # past 512, a common size for a mask made in advance
 
     def test_serves_one_size_after_another(self, learner: Learner) -> None:
         learner.agrees(Call([5, 2, 5, 6]).via(for_each_size))

@@ -47,6 +47,10 @@ class TestLayerNorm(TensorRules):
     def test_maps_a_constant_token_to_the_bias(self, learner: Learner) -> None:
         learner.agrees(learner.build(4)(tensor([[[0.0, 0, 0, 0], [0.5, 0.5, 0.5, 0.5]]])))
 
+    def test_has_finite_gradients_for_a_constant_token(self, learner: Learner) -> None:
+        x = tensor([[[0.0, 0, 0, 0], [0.5, 0.5, 0.5, 0.5]]])
+        learner.agrees(learner.build(4)(x).with_gradients())
+
     def test_normalises_large_inputs_and_outliers_too(self, learner: Learner) -> None:
         x = 100 * randn(1, 2, 48)
         x[0, 1, 7] = 5000

@@ -63,6 +63,13 @@ def parameter_count(transformer: Any, *args: int) -> dict[str, int]:
     return {"the number of parameters": sum(p.numel() for p in transformer(*args).parameters())}
 
 
+def decode_after_encode(
+    model: Any, src: Tensor, src_mask: Tensor, tgt: Tensor, memory: Tensor
+) -> Any:
+    model.encode(src, src_mask)
+    return model.decode(tgt, memory)
+
+
 def refusal_of_length(transformer: Any, length: int, **sizes: int) -> str:
     """Say why a sequence of this length is refused, or give "" if it is not.
 
@@ -148,6 +155,11 @@ class TestTransformer(TensorRules):
             (ids(1, 5), ids(1, 5)),
         ]
         learner.agrees(self.build(learner, 1)(calls).via(one_after_another))
+
+    def test_decodes_from_its_arguments_alone(self, learner: Learner) -> None:
+        """decodes from its arguments alone, whatever it encoded before"""
+        call = self.build(learner, 1)(ids(2, 3), padding(2, 3), ids(2, 3), randn(2, 3, D_MODEL))
+        learner.agrees(call.via(decode_after_encode))
 
     def test_follows_its_parameters_as_they_are_trained(self, learner: Learner) -> None:
         learner.agrees(self.build(learner, 1)(ids(2, 3), ids(2, 3)).via(before_and_after_training))
