@@ -52,7 +52,7 @@ def _mathml(tex: str, display: str) -> str:
         element.text = element.text and html.unescape(element.text)
         if element.tag == "mi" and len(element.text or "") > 1:
             element.set("class", "function")  # or a \cos t would read "acost"
-        elif element.text == "/":
+        elif element.text in ("/", "|"):
             element.attrib.update(lspace="0", rspace="0")
     return tostring(formula, encoding="unicode")
 
