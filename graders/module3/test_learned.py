@@ -110,6 +110,13 @@ class TestInterpolatePositions(TensorRules):
         # Neighbouring rows are close, so that the rounding of a float32 index does not matter.
         learner.agrees(Call(randn(130, 2).cumsum(0) / 10, 300))
 
+    @pytest.mark.parametrize(("old", "new"), [(11, 15), (23, 13), (8, 26)])
+    def test_works_when_the_ratio_of_the_lengths_is_not_exact_as_a_float(
+        self, learner: Learner, old: int, new: int
+    ) -> None:
+        # old * (new / old) falls short of new in the first two, and 25 * (7 / 25) exceeds 7.
+        learner.agrees(Call(randn(old, 2), new))
+
 
 def resizing(old: Grid, new: Grid, width: int = 5) -> Call:
     return Call(randn(1 + old[0] * old[1], width), old, new)
@@ -154,6 +161,11 @@ class TestInterpolatePatchGrid(TensorRules):
     @pytest.mark.parametrize("new", [(3, 3), (2, 4), (9, 2)])
     def test_shrinks_without_antialiasing(self, learner: Learner, new: Grid) -> None:
         learner.agrees(resizing((7, 7), new, 4))
+
+    def test_works_when_the_ratio_of_the_sides_is_not_exact_as_a_float(
+        self, learner: Learner
+    ) -> None:
+        learner.agrees(resizing((11, 11), (15, 15), 2))  # 11 * (15 / 11) falls short of 15
 
     @pytest.mark.parametrize(
         ("old", "new", "width"), [((1, 1), (2, 2), 3), ((3, 3), (1, 1), 3), ((2, 2), (3, 3), 1)]
@@ -272,6 +284,14 @@ class TestTransformerEmbedding(TensorRules):
         module = learner.build(11, 2, pos_encoding="sinusoidal", dropout=0.0)
         learner.agrees(self.embedding(module, ids(1, 5000)))
         learner.raises(ValueError, module(ids(1, 5001)), when="T > max_len")
+
+    @pytest.mark.parametrize("kind", KINDS)
+    def test_accepts_more_than_5000_positions_if_max_len_does(
+        self, learner: Learner, kind: str
+    ) -> None:
+        """accepts more than 5000 positions if max_len allows them"""
+        module = learner.build(11, 2, max_len=5003, pos_encoding=kind, dropout=0.0)
+        learner.agrees(self.embedding(module, ids(1, 5003)))
 
     @pytest.mark.parametrize("kind", KINDS)
     def test_trains_the_row_of_every_token(self, learner: Learner, kind: str) -> None:

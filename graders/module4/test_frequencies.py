@@ -21,7 +21,8 @@ class TestRopeFrequencies(Repeatable):
     def examples(self, learner: Learner) -> Iterator[Call]:
         yield relative(6)
 
-    @pytest.mark.parametrize("head_dim", [4, 6, 10, 64, 256])
+    # At 98, a range from 0 to 1 in float steps of 2 / head_dim has one entry too many.
+    @pytest.mark.parametrize("head_dim", [4, 6, 10, 64, 98, 256])
     def test_gives_one_frequency_for_each_pair_of_channels(
         self, learner: Learner, head_dim: int
     ) -> None:
@@ -62,7 +63,7 @@ class TestScaledFrequencies(Repeatable):
         learner.agrees(relative(head_dim, factor, "ntk"))
 
     @pytest.mark.parametrize("method", METHODS)
-    @pytest.mark.parametrize(("head_dim", "base"), [(4, 16.0), (10, 500_000.0)])
+    @pytest.mark.parametrize(("head_dim", "base"), [(4, 16.0), (6, 2.4), (10, 500_000.0)])
     def test_uses_the_base_that_it_is_given(
         self, learner: Learner, method: str, head_dim: int, base: float
     ) -> None:
