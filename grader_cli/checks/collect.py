@@ -12,6 +12,7 @@ import cloudpickle
 import pytest
 
 from grader_cli.course import Course, Module
+from grader_cli.course.code import graders_of
 from grader_cli.errors import CourseError
 
 UNUSED_PLUGINS = (
@@ -39,7 +40,7 @@ def collect_checks(course: Course, module: Module) -> dict[str, list[Check]]:
     options = ["--collect-only", "--noconftest", "--assert=plain", "--import-mode=importlib"]
     options += ["-c", os.devnull, f"--rootdir={course.root}", f"--confcutdir={course.root}"]
     options += [word for name in UNUSED_PLUGINS.split() for word in ("-p", f"no:{name}")]
-    with _only_the_course(course):
+    with graders_of(course), _without_pytest_settings():
         pytest.main([*options, str(folder)], plugins=[collector])
         send_probes_by_value()
     if collector.errors:
@@ -92,16 +93,12 @@ class _Collector:
 
 
 @contextmanager
-def _only_the_course(course: Course) -> Iterator[None]:
-    """Keep the user's pytest settings out, and let `graders` mean this course's folder."""
-    environment, path = dict(os.environ), list(sys.path)
+def _without_pytest_settings() -> Iterator[None]:
+    """Keep the user's options and plugins out."""
+    environment = dict(os.environ)
     os.environ.update(PYTEST_ADDOPTS="", PYTEST_PLUGINS="", PYTEST_DISABLE_PLUGIN_AUTOLOAD="1")
-    sys.path.insert(0, str(course.root))
-    for name in [name for name in sys.modules if name.partition(".")[0] == "graders"]:
-        del sys.modules[name]
     try:
         yield
     finally:
-        sys.path[:] = path
         os.environ.clear()
         os.environ.update(environment)
