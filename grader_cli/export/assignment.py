@@ -13,7 +13,7 @@ from grader_cli.course.outline import Definition
 from grader_cli.course.stubs import with_bare_markers
 from grader_cli.errors import CourseError
 from grader_cli.quiz.in_notebook import POINTS, CellQuestion, cell_questions
-from grader_cli.quiz.markdown import question_markdown
+from grader_cli.quiz.jupyter_markdown import question_markdown
 
 KERNEL = {"name": "python3", "display_name": "Python 3", "language": "python"}
 HEADINGS = {

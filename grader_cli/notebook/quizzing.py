@@ -13,7 +13,7 @@ from grader_cli.errors import GradeError
 from grader_cli.notebook.live import definition_of
 from grader_cli.quiz.answers import Unreadable, is_skip, read_answer
 from grader_cli.quiz.in_notebook import cell_questions, comment_on
-from grader_cli.quiz.markdown import labelled, markdown, question_markdown
+from grader_cli.quiz.jupyter_markdown import labelled, markdown, question_markdown
 from grader_cli.quiz.markup import Marked
 from grader_cli.quiz.posing import Answer, Posed
 from grader_cli.quiz.screen import Screen

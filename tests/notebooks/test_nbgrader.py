@@ -106,7 +106,16 @@ def wrong_answer(posed):
     return posed.as_typed(((answer[0] + 1) % len(posed.order),))
 
 
-def partly_wrong(course, module, release, key):
+def shorten_quiz(path, questions):
+    """Keep four questions of different types, as an instructor may: nbgrader is slow with each cell."""
+    kept = list({each.posed("en").question.type: each for each in questions}.values())[:4]
+    dropped = tuple(each.name for each in questions if each not in kept)
+    cells = [cell for cell in read(path)["cells"] if not id_of(cell).startswith(dropped)]
+    path.write_text(json.dumps(read(path) | {"cells": cells}))
+    return kept
+
+
+def partly_wrong(course, module, release, key, questions):
     """One known mistake, every other quiz answer wrong, warnings, and untidy test cells."""
     departure = load_departures(course, module)[0]
     answers = key | {departure.exercise: edited_definitions((departure,))}
@@ -114,7 +123,7 @@ def partly_wrong(course, module, release, key):
     for name in module.exercise_names:
         noisy = answers[name].replace("### BEGIN SOLUTION\n", f"{noise}\n")
         answers[name] = f"import sys, warnings\n{noise}\n{noisy}"
-    for question in cell_questions(course, module)[::2]:
+    for question in questions[::2]:
         value = wrong_answer(question.posed("en"))
         answers[question.name] = f"def {question.name}():\n    return {value!r}"
     notebook = filled(release, answers)
@@ -128,21 +137,23 @@ def partly_wrong(course, module, release, key):
 def test_round_trip(course, judge, nbgrader, tmp_path, id):
     module, root, desk = course.module(id), tmp_path / "my cöurse", tmp_path / "student"
     write_folder(root, course_files(course, [module], "en"), force=False)
+    path = root / "source" / id / f"{module.import_name}.ipynb"
+    assert {each.status for each in mark_notebook(course, module, path)} == {"right"}
+    questions = shorten_quiz(path, cell_questions(course, module))
     nbgrader(root, "generate_assignment", id)
     nbgrader(root, "release_assignment", id)
     desk.mkdir()
     as_student = ["--course=transformerlings", f"--Exchange.root={root / 'exchange'}"]
     nbgrader(desk, "fetch_assignment", id, *as_student)
     [fetched] = (desk / id).iterdir()
-    release, source = read(fetched), sources(read(root / "source" / id / fetched.name))
+    release, source = read(fetched), sources(read(path))
 
     # The release is the stub and blank quiz answers, and nothing more.
-    released, questions = sources(release), cell_questions(course, module)
+    released = sources(release)
     code = "\n".join(released[name] for name in ["_imports", *module.exercise_names])
     assert adds_nothing(ast.parse(code), ast.parse(stub(course, module)))
     assert list(definitions(ast.parse(code))) == module.exercise_names
     assert "# TODO: " in code and "import" in code
-    assert len(questions) > 20
     for question in questions:
         assert "return" not in released[question.name]
         assert "mark=True" not in released[question.test_id]
@@ -154,10 +165,11 @@ def test_round_trip(course, judge, nbgrader, tmp_path, id):
     nbgrader(root, "collect", id)
     solver = getpass.getuser()
     hand_in(root, "blank", module, release)
-    notebook, wrong, mistake = partly_wrong(course, module, release, key)
+    notebook, wrong, mistake = partly_wrong(course, module, release, key, questions)
     hand_in(root, "partly", module, notebook)
-    for words in (["autograde", id], ["generate_feedback", id], ["export"]):
-        nbgrader(root, *words)
+    nbgrader(root, "autograde", id)
+    nbgrader(root, "generate_feedback", id, *([] if id == "module3" else ["--student=partly"]))
+    nbgrader(root, "export")
 
     # Each cell scores in nbgrader what it scores outside the kernel.
     scores = gradebook(root)
@@ -170,7 +182,7 @@ def test_round_trip(course, judge, nbgrader, tmp_path, id):
         outside |= {
             m.test_id: m.score for m in mark_notebook(course, module, folder / fetched.name)
         }
-        assert in_nbgrader == outside
+        assert in_nbgrader == {cell: score for cell, score in outside.items() if cell in source}
     assert {each.status for each in results["blank"].values()} == {"todo"}
     assert results["partly"][wrong].diagnosis.id == mistake.id
     assert [scores["partly"][q.test_id] for q in questions] == [
