@@ -48,9 +48,12 @@ class TestGetSinusoidalEncoding(Repeatable):
     ) -> None:
         learner.agrees(up_to_position(Call(max_len, d_model), max_len))
 
-    @pytest.mark.parametrize("base", [100, 2.5, 500000.0])
-    def test_uses_the_base_that_it_is_given(self, learner: Learner, base: float) -> None:
-        learner.agrees(up_to_position(Call(7, 6, base=base), 7))
+    # The lengths differ, so that a cache that forgets base fails only the check meant for it.
+    @pytest.mark.parametrize(("max_len", "base"), [(7, 100), (8, 2.5), (10, 500000.0)])
+    def test_uses_the_base_that_it_is_given(
+        self, learner: Learner, max_len: int, base: float
+    ) -> None:
+        learner.agrees(up_to_position(Call(max_len, 6, base=base), max_len))
 
     @pytest.mark.parametrize("widths", ODD_WIDTHS)
     def test_ends_an_odd_width_on_a_sine(self, learner: Learner, widths: tuple[int, int]) -> None:
@@ -58,6 +61,10 @@ class TestGetSinusoidalEncoding(Repeatable):
             odd, even = (up_to_position(Call(30, width), 30) for width in (d_model, 6))
             learner.agrees_at_edge(odd, even, "d_model is odd")
         learner.agrees(up_to_position(Call(4, widths[0], 50.0), 4))
+
+    def test_defaults_to_a_base_of_10000(self, learner: Learner) -> None:
+        # A base that is slightly off shows most in the second of eight pairs, at a late position.
+        learner.agrees(up_to_position(Call(300, 16), 300))
 
     def test_goes_on_for_thousands_of_positions(self, learner: Learner) -> None:
         learner.agrees(up_to_position(Call(5200, 4), 5200))
@@ -212,6 +219,9 @@ class TestShiftMatrix(Repeatable):
     @pytest.mark.parametrize("base", [100, 2.5, 500000.0])
     def test_uses_the_base_that_it_is_given(self, learner: Learner, base: float) -> None:
         learner.agrees(up_to_position(Call(4, 6, base=base), 4))
+
+    def test_defaults_to_a_base_of_10000(self, learner: Learner) -> None:
+        learner.agrees(up_to_position(Call(300, 16), 300))
 
     def test_shifts_by_thousands_of_positions(self, learner: Learner) -> None:
         learner.agrees(up_to_position(Call(5200, 4), 5200))

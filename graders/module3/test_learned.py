@@ -256,7 +256,9 @@ class TestTransformerEmbedding(TensorRules):
     def test_refuses_a_longer_sequence(self, learner: Learner, kind: str) -> None:
         learner.raises(ValueError, self.build(learner, kind)(ids(2, 10)), when="T > max_len")
 
-    @pytest.mark.parametrize("kind", ["rope", "Learned", "sin", "learn", "none", ""])
+    @pytest.mark.parametrize(
+        "kind", ["rope", "Learned", "sin", "sinusoidal_2d", "learn", "none", ""]
+    )
     def test_refuses_any_other_kind_of_positions(self, learner: Learner, kind: str) -> None:
         call = Call(kind).via(build_and_call)
         learner.raises(ValueError, call, when="pos_encoding is not 'sinusoidal' or 'learned'")

@@ -112,6 +112,11 @@ class TestYarnFrequencies(Repeatable):
     ) -> None:
         learner.agrees(relative(head_dim, 8.0, 2048, base=base))
 
+    @pytest.mark.parametrize("length", [12006, 14901])
+    def test_defaults_to_a_base_of_10000(self, learner: Learner, length: int) -> None:
+        # pair(1) is 104.999 and 108.001: safe in float32, but a base that is off by 1 moves high.
+        learner.agrees(relative(256, 4.0, length))
+
     @pytest.mark.parametrize(("head_dim", "length"), [(8, 100), (32, 32)])
     def test_starts_the_ramp_no_earlier_than_pair_0(
         self, learner: Learner, head_dim: int, length: int

@@ -156,6 +156,10 @@ class TestRotaryEmbedding(TensorRules):
     ) -> None:
         learner.agrees(learner.build(6, base, layout)(*unit(2, 1, 1, 5, 6)).within(tolerance(4)))
 
+    def test_defaults_to_a_base_of_10000(self, learner: Learner) -> None:
+        # A base that is slightly off shows most in the second of eight pairs, at a late position.
+        learner.agrees(learner.build(16)(*unit(2, 1, 1, 2, 16), 120).within(tolerance(121)))
+
     @pytest.mark.parametrize(("offset", "length"), [(0, 130), (2999, 2)])
     def test_takes_long_sequences_and_late_tokens(
         self, learner: Learner, offset: int, length: int
@@ -239,6 +243,9 @@ class TestApplyRope2d(TensorRules):
         self, learner: Learner, head_dim: int, base: float
     ) -> None:
         learner.agrees(rotate_patches(unit(2, head_dim), [1, 6], [5, 2], base=base))
+
+    def test_defaults_to_a_base_of_10000(self, learner: Learner) -> None:
+        learner.agrees(rotate_patches(unit(2, 32), [300, 2], [5, 300]))
 
     def test_makes_dot_products_depend_on_the_steps_between_patches_alone(
         self, learner: Learner

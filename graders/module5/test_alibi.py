@@ -172,9 +172,10 @@ class TestT5RelativeBucket(NonContiguous, Repeatable):
         learner.agrees(buckets([-91, -90, -8, 3, 8, 90, 91]))
 
     @pytest.mark.parametrize("bidirectional", [True, False])
-    # On these settings float32 and float64 agree on every edge. The last makes N odd.
+    # On these settings float32 and float64 agree on every edge. With 10 buckets N is odd, and
+    # a max_distance of 45 is no multiple of e.
     @pytest.mark.parametrize(
-        ("num_buckets", "max_distance"), [(32, 128), (16, 64), (64, 256), (10, 50)]
+        ("num_buckets", "max_distance"), [(32, 128), (16, 64), (64, 256), (10, 50), (16, 45)]
     )
     def test_matches_t5_at_every_distance(
         self, learner: Learner, bidirectional: bool, num_buckets: int, max_distance: int
