@@ -107,7 +107,7 @@ def wrong_answer(posed):
 
 
 def shorten_quiz(path, questions):
-    """Keep four questions of different types, as an instructor may: nbgrader is slow with each cell."""
+    """Keep four questions of different types, as an instructor may: each cell costs time."""
     kept = list({each.posed("en").question.type: each for each in questions}.values())[:4]
     dropped = tuple(each.name for each in questions if each not in kept)
     cells = [cell for cell in read(path)["cells"] if not id_of(cell).startswith(dropped)]
