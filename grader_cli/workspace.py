@@ -7,6 +7,7 @@ from pathlib import Path
 from grader_cli.course import Course, Module
 from grader_cli.course.files import read_text
 from grader_cli.errors import GradeError
+from grader_cli.files import replace_file
 
 
 def find_workspace(course: Course, given: Path | None = None) -> Path | None:
@@ -107,7 +108,6 @@ def reset_module(course: Course, module: Module, folder: Path) -> Path | None:
     from grader_cli.course.stubs import stub
 
     path, fresh = folder / module.file_name, stub(course, module).encode()
-    draft = path.with_name(f".{path.name}.tmp")
     backup = None
     try:
         work = path.read_bytes() if path.exists() else fresh
@@ -116,8 +116,7 @@ def reset_module(course: Course, module: Module, folder: Path) -> Path | None:
             # Under its own name, a copy would make backups/ look like a workspace.
             names = (folder / "backups" / f"{path.stem}.{n}.py" for n in itertools.count(1))
             backup = next(name for name in names if _write_new(name, work))
-        draft.write_bytes(fresh)
-        draft.replace(path)
+        replace_file(path, fresh)
     except OSError as error:
         raise GradeError(f"Cannot reset {path}: {error.strerror}. It is as it was.") from error
     return backup

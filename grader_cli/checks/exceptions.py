@@ -20,7 +20,7 @@ def failure_from_exception(raised: Raised, call: Call | None = None) -> CheckFai
 def _known_cause(raised: Raised) -> tuple[str, str] | None:
     types, text = raised.types, raised.message
     if "SyntaxError" in types:
-        return "syntax-error", f"Python cannot read the file. {summary(raised)}"
+        return "syntax-error", f"This is not valid Python. {summary(raised)}"
     if "ImportError" in types:
         return "import-error", f"An import fails. {summary(raised)}"
     if "NameError" in types:

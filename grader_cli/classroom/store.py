@@ -11,6 +11,7 @@ from filelock import FileLock, Timeout
 from grader_cli.classroom.results import StudentRecord
 from grader_cli.classroom.text import file_stem
 from grader_cli.errors import GradeError
+from grader_cli.files import replace_file
 from grader_cli.record import FORMAT
 
 MARKER = ".grade-class"
@@ -52,14 +53,8 @@ def feedback_name(student: str) -> str:
 
 
 def write_whole(path: Path, content: bytes) -> None:
-    draft = path.with_name(".draft")
     try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        try:
-            draft.write_bytes(content)
-            draft.replace(path)
-        finally:
-            draft.unlink(missing_ok=True)
+        replace_file(path, content)
     except OSError as error:
         raise GradeError(
             f"Cannot write {path}: {error.strerror}. "

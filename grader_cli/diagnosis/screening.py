@@ -36,7 +36,8 @@ class Sample:
 class Screen:
     def __init__(self, catalogue: Catalogue, failed: list[CheckRun]) -> None:
         self.catalogue = catalogue
-        self.samples = _choose_samples(catalogue, failed)
+        self.all_samples = _samples(catalogue, failed)
+        self.samples = _choose(self.all_samples)
         self.echoes: dict[tuple[Variant, Sample], Echo] = {}
 
     def gives_all(self, variant: Variant) -> bool:
@@ -55,17 +56,11 @@ class Screen:
         """List pairs, those first whose two errors add up most nearly to the learner's."""
         if not self.samples:
             return []
-        # A mistake that shows alone in one sample must be one of the two.
+        # A mistake that shows alone in one sample is likely to be one of the two.
         for sample in self.samples:
             known = [each for each in departures if self.echoes.get(((each,), sample)) is Echo.SAME]
             if known:
-                others = [
-                    each for each in self.samples if self._echo((known[0],), each) is not Echo.SAME
-                ]
-                partners = self._visible(departures, others[0]) if others else []
-                return [
-                    (known[0], each) for each in partners if each.mistake is not known[0].mistake
-                ]
+                return [pair for each in known[:2] for pair in self._pairs_with(each, departures)]
         sample = self.samples[0]
         suspects = self._visible(departures, sample)
         if len(suspects) < 2 or form_mismatch(sample.got, sample.expected):
@@ -80,6 +75,13 @@ class Screen:
             for i, j in pairs
             if suspects[i].mistake is not suspects[j].mistake
         ]
+
+    def _pairs_with(self, known: Departure, departures: list[Departure]) -> list[Variant]:
+        for sample in self.all_samples:
+            if self._echo((known,), sample) is not Echo.SAME:
+                partners = self._visible(departures, sample)
+                return [(known, each) for each in partners if each.mistake is not known.mistake]
+        return []
 
     def _visible(self, departures: list[Departure], sample: Sample) -> list[Departure]:
         return [
@@ -107,9 +109,8 @@ def _echo(value: Any, sample: Sample) -> Echo:
     )
 
 
-def _choose_samples(catalogue: Catalogue, failed: list[CheckRun]) -> list[Sample]:
-    """Spread the samples over the failed checks, so that they take different paths."""
-    samples = [
+def _samples(catalogue: Catalogue, failed: list[CheckRun]) -> list[Sample]:
+    return [
         Sample(
             failure.call,
             request,
@@ -119,6 +120,10 @@ def _choose_samples(catalogue: Catalogue, failed: list[CheckRun]) -> list[Sample
         for run in failed
         if (failure := run.failure) and failure.call and (request := failure.request)
     ]
+
+
+def _choose(samples: list[Sample]) -> list[Sample]:
+    """Spread a few samples over the failed checks, so that they take different paths."""
     samples = [each for each in samples if element_count(each.expected) in TELLING_SIZES] or samples
     samples = [each for each in samples if not each.call.gradients] or samples
     step = max(1, len(samples) // MAX_SAMPLES)

@@ -1,9 +1,9 @@
 """Put an export that is one file where the user asked."""
 
-import os
 from pathlib import Path
 
 from grader_cli.errors import GradeError
+from grader_cli.files import replace_file
 
 
 def write_export(out: Path, default_name: str, content: bytes) -> Path:
@@ -18,13 +18,7 @@ def write_export(out: Path, default_name: str, content: bytes) -> Path:
 
 
 def write_atomically(path: Path, content: bytes) -> None:
-    draft = path.with_name(f".{path.name}.{os.getpid()}.tmp")
     try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        try:
-            draft.write_bytes(content)
-            draft.replace(path)
-        finally:
-            draft.unlink(missing_ok=True)
+        replace_file(path, content)
     except OSError as error:
         raise GradeError(f"Cannot write {path}: {error.strerror}.") from error

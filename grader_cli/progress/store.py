@@ -1,7 +1,6 @@
 """Read and change the progress file, so that neither a crash nor a second command loses data."""
 
 import itertools
-import os
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -10,6 +9,7 @@ from pathlib import Path
 import msgspec
 
 from grader_cli.errors import GradeError
+from grader_cli.files import replace_file
 from grader_cli.progress.model import FORMAT, Progress
 
 LOCK_SECONDS = 10
@@ -49,7 +49,7 @@ def editing(workspace: Path) -> Iterator[Progress]:
         with _locked(path):
             progress = _read_or_set_aside(path)
             yield progress
-            _replace(path, msgspec.json.format(msgspec.json.encode(progress), indent=1) + b"\n")
+            replace_file(path, msgspec.json.format(msgspec.json.encode(progress), indent=1) + b"\n")
     except OSError as error:
         raise GradeError(f"Cannot write {path}: {error.strerror or error}.") from error
 
@@ -94,12 +94,3 @@ def _read_or_set_aside(path: Path) -> Progress:
             file=sys.stderr,
         )
         return Progress(FORMAT)
-
-
-def _replace(path: Path, content: bytes) -> None:
-    draft = path.with_suffix(".tmp")  # one name is enough under the lock
-    with draft.open("wb") as file:
-        file.write(content)
-        file.flush()
-        os.fsync(file.fileno())  # or a power cut could leave the new name on an empty file
-    draft.replace(path)

@@ -6,6 +6,7 @@ import os
 from collections.abc import Iterable
 
 from grader_cli.errors import CourseError
+from grader_cli.running import lazy_compiler
 
 SETTINGS = {
     # The tensors are tiny, and a process with a pool of threads cannot be forked safely.
@@ -23,6 +24,7 @@ def import_torch(preload: Iterable[str] = ()) -> None:
     import torch
 
     torch.set_num_threads(1)
+    lazy_compiler.install()
     for name in preload:
         try:
             importlib.import_module(name)

@@ -254,7 +254,7 @@ class TestFragile:
 
     shutil.rmtree(tmp_path / "class/s001")
     before = (tmp_path / "out/grades.csv").read_bytes()
-    (tmp_path / "out/.draft").symlink_to("/dev/full")
+    (tmp_path / "out/.grades.csv.draft").symlink_to("/dev/full")
     done = grade_class("class", course=course)
     assert done.returncode == 2 and "No space left" in done.stderr
     assert (tmp_path / "out/grades.csv").read_bytes() == before

@@ -125,3 +125,23 @@ def test_own_imports_the_learners_earlier_module(submit, write):
     assert submit(module="module2", own=True)["Stack"].status == "failed"
     write()
     assert submit(module="module2", own=True)["Stack"].status == "passed"
+
+
+def test_optimizers_do_without_the_compiler_and_code_that_asks_for_it_gets_it(
+    run_grade, course_copy, work, write
+):
+    manifest = course_copy / "graders/course.toml"  # the compiler is slow to import
+    text = manifest.read_text().replace("cpu_seconds = 2", "").replace("idle_seconds = 2", "")
+    manifest.write_text(text.replace('name = "basics"', 'name = "basics"\npreload = ["wave"]'))
+    write("""
+        import sys
+        assert "wave" in sys.modules
+        weight = torch.ones(1, requires_grad=True)
+        weight.grad = torch.ones(1)
+        torch.optim.Adam([weight], lr=0.5).step()
+        assert abs(weight.item() - 0.5) < 1e-6 and "torch._dynamo.eval_frame" not in sys.modules
+        from torch._dynamo.eval_frame import OptimizedModule
+        outer, cube = torch.compile(outer), torch.jit.script(cube)
+    """)
+    done = run_grade("1", "--course", course_copy, cwd=work)
+    assert done.stdout.count("PASS") == 4, done.stdout
