@@ -62,6 +62,17 @@ class ExerciseResult(Struct, frozen=True):
     checks: list[CheckResult]
 
 
+class Notice(Struct, frozen=True):
+    """Something about the file that is worth knowing, and costs no points by itself."""
+
+    id: str
+    message: str
+    location: Location | None = None
+
+    def __str__(self) -> str:
+        return f"{self.location.place}: {self.message}" if self.location else self.message
+
+
 class ModuleResult(Struct, frozen=True):
     id: str
     title: str
@@ -69,6 +80,7 @@ class ModuleResult(Struct, frozen=True):
     score: int
     max_score: int
     exercises: list[ExerciseResult]
+    notices: list[Notice] = []
 
 
 class Record(Struct, frozen=True, kw_only=True):

@@ -8,25 +8,26 @@ from grader_cli.running.messages import Raised
 PYTEST_OUTCOMES = {"Skipped", "XFailed", "Exit", "SkipTest"}
 
 
-def summary(raised: Raised) -> str:
-    return f"{raised.types[0]}: {raised.message}" if raised.message else raised.types[0]
-
-
 def failure_from_exception(raised: Raised, call: Call | None = None) -> CheckFailed:
-    id, message = _known_cause(raised) or ("exception", f"It raises {summary(raised)}")
+    id, message = _known_cause(raised) or ("exception", f"It raises {raised}")
     return CheckFailed(id, message, id != "exception", call, raised.location, raised)
 
 
 def _known_cause(raised: Raised) -> tuple[str, str] | None:
     types, text = raised.types, raised.message
     if "SyntaxError" in types:
-        return "syntax-error", f"This is not valid Python. {summary(raised)}"
+        return "syntax-error", f"This is not valid Python. {raised}"
+    if "ModuleNotFoundError" in types:
+        return "import-error", (
+            f"An import fails. {raised}. Check its spelling, install it with pip where grade "
+            "runs, or do without it."
+        )
     if "ImportError" in types:
-        return "import-error", f"An import fails. {summary(raised)}"
+        return "import-error", f"An import fails. {raised}"
     if "NameError" in types:
-        return "undefined-name", f"It uses a name that has no value there. {summary(raised)}"
+        return "undefined-name", f"It uses a name that has no value there. {raised}"
     if "NotImplementedError" in types and raised.deliberate:
-        return "unfinished", f"It still raises {summary(raised)}. Replace that line with your code."
+        return "unfinished", f"It still raises {raised}. Replace that line with your code."
     if "SystemExit" in types:
         return "exit", "It calls sys.exit() or exit() instead of returning a result."
     if PYTEST_OUTCOMES.intersection(types):

@@ -8,7 +8,7 @@ import torch
 from torch import Tensor, nn
 
 from grader_cli.checks.compare import Mismatch, form_mismatch, mismatch
-from grader_cli.checks.exceptions import failure_from_exception, summary
+from grader_cli.checks.exceptions import failure_from_exception
 from grader_cli.checks.failure import CheckFailed, failure_from
 from grader_cli.course import Ban
 from grader_cli.errors import CourseError
@@ -101,7 +101,7 @@ class Learner:
         else:
             id, message = (
                 "missing-exception",
-                f"{duty}. It goes on, and runs into {summary(raised)}",
+                f"{duty}. It goes on, and runs into {raised}",
             )
         raise CheckFailed(id, message, True, call, raised.location)
 
@@ -118,7 +118,7 @@ class Learner:
 
     def _expected(self, request: Request) -> Outcome:
         outcome = self.solution.perform(request)
-        problem = summary(outcome.raised) if outcome.raised else outcome.breach
+        problem = outcome.raised or outcome.breach
         if problem:
             raise CourseError(f"A check of {self.exercise} makes the solution fail: {problem}")
         return outcome

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from grader_cli.classroom.work import Work
+from grader_cli.reading.python import script_text
 
 CELL_TYPES = ("code", "markdown", "raw")
 KERNEL = {"name": "python3", "display_name": "Python 3", "language": "python"}
@@ -42,7 +43,7 @@ def autograded_notebook(
 def _handed_in(work: Work) -> Iterator[tuple[str, str, str]]:
     """Give the type, source and grade_id of each cell. Outputs are the student's word only."""
     if work.name.endswith(".py"):
-        yield "code", work.content.decode("utf-8-sig", errors="replace"), ""
+        yield "code", script_text(work.content), ""
         return
     try:
         notebook = json.loads(work.content)

@@ -12,10 +12,11 @@ from typing import Literal
 
 from grader_cli.classroom import files
 from grader_cli.classroom.files import File, Unreadable
-from grader_cli.classroom.names import LmsName, canvas_name, moodle_name, original_name
+from grader_cli.classroom.names import LmsName, canvas_name, moodle_name
 from grader_cli.classroom.store import GRADES, MARKER, REPORT
 from grader_cli.classroom.text import shown
 from grader_cli.errors import GradeError
+from grader_cli.reading.copies import original_name
 
 Layout = Literal["folders", "nbgrader", "canvas", "moodle"]
 Listing = Callable[[], Iterable[File]]

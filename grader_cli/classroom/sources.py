@@ -12,11 +12,11 @@ from grader_cli.classroom.text import shown
 from grader_cli.classroom.work import Work
 from grader_cli.course import Course, Module
 from grader_cli.quiz.in_notebook import POINTS, MarkedCell, cell_questions, mark_notebook
-from grader_cli.running.cells import parse_cell
-from grader_cli.running.ipynb import UnreadableNotebook, read_cells
+from grader_cli.reading.ipynb import read_cells
+from grader_cli.reading.python import UNPARSABLE, parse_cell, parse_script, script_text
+from grader_cli.reading.text import UnreadableFile
 
 MAX_PARSED = 200_000  # characters: the parser is not confined here
-UNPARSABLE = (SyntaxError, ValueError, RecursionError, MemoryError)
 
 
 @contextmanager
@@ -27,7 +27,7 @@ def _as_file(work: Work) -> Iterator[Path]:
 
 def quiz_marks(course: Course, module: Module, work: Work | None) -> list[MarkedCell]:
     if work and work.name.endswith(".ipynb"):
-        with _as_file(work) as path, _quietly(), suppress(UnreadableNotebook):
+        with _as_file(work) as path, _quietly(), suppress(UnreadableFile):
             marked = mark_notebook(course, module, path)
             return [replace(cell, comment=shown(cell.comment, 1000)) for cell in marked]
     return [
@@ -39,9 +39,10 @@ def quiz_marks(course: Course, module: Module, work: Work | None) -> list[Marked
 def syntax_trees(work: Work) -> list[ast.Module]:
     """Parse the file, or each cell of the notebook. What does not parse is left out."""
     trees = []
-    with _quietly(), suppress(UnreadableNotebook, *UNPARSABLE):
+    with _quietly(), suppress(UnreadableFile, *UNPARSABLE):
         if work.name.endswith(".py"):
-            return [ast.parse(work.content)] if len(work.content) <= MAX_PARSED else []
+            text = script_text(work.content)
+            return [parse_script(text, work.name).tree] if len(text) <= MAX_PARSED else []
         with _as_file(work) as path:
             cells = read_cells(path)
         for cell in cells if sum(len(cell.source) for cell in cells) <= MAX_PARSED else ():

@@ -4,13 +4,13 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 from grader_cli.classroom.files import MB, File, Unreadable, files_within
-from grader_cli.classroom.names import original_name
 from grader_cli.classroom.results import Note
 from grader_cli.classroom.roster import Student
 from grader_cli.classroom.text import shown
 from grader_cli.course import Course, Module
 from grader_cli.course.manifest import MANIFEST
-from grader_cli.running.ipynb import MAX_NOTEBOOK_BYTES
+from grader_cli.reading.copies import original_name
+from grader_cli.reading.ipynb import MAX_NOTEBOOK_BYTES
 from grader_cli.workspace import is_stub
 
 MEGABYTES = {".py": 1, ".ipynb": MAX_NOTEBOOK_BYTES // MB}

@@ -15,6 +15,7 @@ from grader_cli.classroom.roster import Student
 from grader_cli.classroom.summary import Row
 from grader_cli.classroom.text import csv_bytes, shown
 from grader_cli.errors import GradeError, did_you_mean
+from grader_cli.reading.text import decode
 
 IDENTIFIER, GRADE, MAXIMUM = REQUIRED = "Identifier", "Grade", "Maximum Grade"
 NAME, GROUP, COMMENTS = OPTIONAL = "Full name", "Group", "Feedback comments"
@@ -157,12 +158,7 @@ def _text(path: Path) -> str:
         raise GradeError(f"{path} {error}.") from error
     if content.startswith((b"PK\3\4", b"\xd0\xcf\x11\xe0")):
         raise GradeError(f"{path} is a spreadsheet or a zip. Give the CSV file that Moodle wrote.")
-    if content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        return content.decode("utf-16", errors="replace")
-    try:
-        return content.decode("utf-8-sig")
-    except UnicodeDecodeError:
-        return content.decode("cp1252", errors="replace")  # as Excel saves it
+    return decode(content)
 
 
 def _plain(title: str) -> str:

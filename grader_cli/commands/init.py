@@ -13,9 +13,9 @@ from grader_cli.commands.options import FOLDER, course_option
 def init(folder: Path, course_root: Path | None) -> None:
     """Put the exercises and lessons in DIR. Never overwrites a file."""
     from grader_cli.course import load_course
+    from grader_cli.learning.fresh_files import create_workspace
     from grader_cli.learning.next_step import Commands
     from grader_cli.shell import command_line
-    from grader_cli.workspace import create_workspace
 
     course = load_course(course_root)
     written, kept = create_workspace(course, folder)

@@ -87,7 +87,7 @@ def _run(course: "Course", chosen: "Lab", parsed: click.Context, commands: "Comm
         TerminalReport().next_step(after_grading(course, record, commands, narrowed=True))
         return False
     try:
-        run_lab(course, chosen, workspace, parsed)
+        run_lab(course, chosen, workspace, parsed, record)
     except CheckFailed as failure:
         click.echo(f"The lab stopped in your code. {failure.message}")
         click.echo(describe_location(failure.location))

@@ -15,9 +15,10 @@ from grader_cli.commands.options import course_option, dir_option
 def reset(name: str, yes: bool, folder: Path | None, course_root: Path | None) -> None:
     """Put a module's stub back, keeping a copy of your work."""
     from grader_cli.course import load_course
+    from grader_cli.learning.fresh_files import reset_module
     from grader_cli.progress import record_reset
     from grader_cli.shell import shortest
-    from grader_cli.workspace import require_workspace, reset_module
+    from grader_cli.workspace import require_workspace
 
     course = load_course(course_root)
     module = course.module(name)

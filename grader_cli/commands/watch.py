@@ -25,7 +25,7 @@ def watch(name: str | None, folder: Path | None, own: bool, course_root: Path | 
     from grader_cli.progress import record_results
     from grader_cli.record import Record
     from grader_cli.rendering.terminal import TerminalReport
-    from grader_cli.workspace import last_saved, require_workspace
+    from grader_cli.workspace import is_work, last_saved, require_workspace
 
     course = load_course(course_root)
     modules = [course.module(name)] if name else list(course.modules)
@@ -54,6 +54,6 @@ def watch(name: str | None, folder: Path | None, own: bool, course_root: Path | 
                     record_results(workspace, record)
                     judge.kit(module).warm_up()
                 saved = saves.wait()
-                by_name = {file: each for each in modules for file in each.work_names}
-                module = next((by_name[s] for s in reversed(saved) if s in by_name), module)
+                changed = [each for name in saved for each in modules if is_work(each, name)]
+                module = changed[-1] if changed else module
                 report.busy(f"Grading {module.id}...")

@@ -15,9 +15,10 @@ WIDTH = 100
 
 
 def results_json(modules: Sequence[ModuleResult], notes: Sequence[str]) -> bytes:
+    notices = [f"{module.id}: {notice}" for module in modules for notice in module.notices]
     results = {
         "score": sum(module.score for module in modules),
-        "output": "\n".join(notes),
+        "output": "\n".join([*notes, *notices]),
         "output_format": "text",  # the default is read as HTML
         "tests": [
             _test(module, exercise, f"{m}.{e}")

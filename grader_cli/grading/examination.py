@@ -6,12 +6,12 @@ from grader_cli.checks.exceptions import failure_from_exception
 from grader_cli.checks.runner import CheckRun
 from grader_cli.course import Exercise
 from grader_cli.grading.kit import ModuleKit
-from grader_cli.record import CheckResult, Diagnosis, ExerciseResult, Status
+from grader_cli.record import CheckResult, Diagnosis, ExerciseResult, Notice, Status
 from grader_cli.running.messages import LearnerCode, Loaded, Raised, Stopped
 from grader_cli.running.wire import printable
 
 WHILE_IMPORTING = "This happens as the file is imported, so none of its exercises can run."
-IN_ITS_CELL = "This happens as its cell is run, so the exercise is never defined."
+NEVER_DEFINED = "This happens as the file is loaded, so the exercise is never defined."
 
 
 class Examination:
@@ -23,6 +23,7 @@ class Examination:
         self.code = code
         self.obstacle = obstacle
         self.results: dict[str, ExerciseResult] = {}
+        self.notices: list[Notice] = []
 
     def result(self, exercise: Exercise) -> ExerciseResult:
         if exercise.name not in self.results:
@@ -34,7 +35,7 @@ class Examination:
         if loaded is None:
             return _result(exercise, "failed", [], self.obstacle)
         if raised := loaded.lost.get(exercise.name):
-            return _result(exercise, "failed", [], _failure_to_load(raised, IN_ITS_CELL))
+            return _result(exercise, "failed", [], _failure_to_load(raised, NEVER_DEFINED))
         checks = self.kit.checks[exercise.name]
         bans = self.kit.course.bans(self.kit.module, exercise)
         runs: list[CheckRun] = []
@@ -63,8 +64,9 @@ class Examination:
                 "symptom", stop.id, stop.message, WHILE_IMPORTING, location=stop.location
             )
             return None
+        self.notices = loaded.notices
         if loaded.unreadable:
-            self.obstacle = Diagnosis("mistake", "bad-notebook", printable(loaded.unreadable))
+            self.obstacle = Diagnosis("mistake", "unreadable-file", printable(loaded.unreadable))
         elif loaded.raised:
             self.obstacle = _failure_to_load(loaded.raised, WHILE_IMPORTING)
         return None if self.obstacle else loaded

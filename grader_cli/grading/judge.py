@@ -5,17 +5,17 @@ from collections.abc import Collection
 from contextlib import closing
 from pathlib import Path
 
+from msgspec.structs import replace
+
 from grader_cli.course import Course, Module
-from grader_cli.course.stubs import stub
-from grader_cli.errors import nearest
 from grader_cli.grading.examination import Examination
 from grader_cli.grading.kit import ModuleKit
-from grader_cli.record import Diagnosis, ModuleResult
+from grader_cli.grading.work_files import absence, choice_notices, known_good, own_files
+from grader_cli.record import ModuleResult
 from grader_cli.running.host import Host
 from grader_cli.running.launchers import Launcher
-from grader_cli.running.messages import LearnerCode, Notebook, Provided, Submission
+from grader_cli.running.messages import LearnerCode, Submission, WorkFile
 from grader_cli.running.remote import RemoteCode
-from grader_cli.running.wire import printable
 from grader_cli.workspace import work_file
 
 
@@ -39,29 +39,21 @@ class Judge:
         folder = folder.resolve()
         path = work_file(self.course, module, folder)
         with closing(self.open_code(kit, folder, own)) as code:
-            examination = Examination(kit, code, None if path.is_file() else _missing_file(path))
-            return module_result(examination, str(path), only)
+            examination = Examination(
+                kit, code, None if path.is_file() else absence(module, folder)
+            )
+            result = module_result(examination, str(path), only)
+        return replace(result, notices=[*choice_notices(module, path), *result.notices])
 
     def open_code(self, kit: ModuleKit, folder: Path, own: bool = False) -> LearnerCode:
-        provided = {
-            earlier.import_name: Provided(self.course.solution(earlier), earlier.exercise_names)
-            for earlier in (() if own else self.course.earlier(kit.module))
-        }
-        names = kit.module.exercise_names
-        notebooks = {
-            module.import_name: Notebook(path, self._stub(module))
-            for module in (*self.course.earlier(kit.module), kit.module)
-            if (path := work_file(self.course, module, folder)).suffix == ".ipynb"
-        }
-        submission = Submission(
-            folder, kit.module.import_name, names, kit.stub, provided, notebooks
-        )
+        module, earlier = kit.module, self.course.earlier(kit.module)
+        provided = {} if own else known_good(self.course, earlier)
+        files = own_files(self.course, earlier, folder)
+        files[module.import_name] = WorkFile(work_file(self.course, module, folder), kit.stub)
+        submission = Submission(folder, module.import_name, module.exercise_names, files, provided)
         if self.launcher is None:
             return Host(submission, passed_on=(KeyboardInterrupt, BdbQuit))
         return RemoteCode(self.launcher, self.course, submission)
-
-    def _stub(self, module: Module) -> str:
-        return self.kits[module.id].stub if module.id in self.kits else stub(self.course, module)
 
 
 def module_result(examination: Examination, file: str, only: Collection[str] = ()) -> ModuleResult:
@@ -71,17 +63,6 @@ def module_result(examination: Examination, file: str, only: Collection[str] = (
     core = [result for result in results if not result.stretch]
     score = sum(result.score for result in core)
     max_score = sum(result.max_score for result in core)
-    return ModuleResult(module.id, module.title, file, score, max_score, results)
-
-
-def _missing_file(path: Path) -> Diagnosis:
-    message = f"There is no file {path.name} in this folder."
-    # Course files have a common shape, so only one that starts alike can be a renamed copy.
-    prefix = path.name.partition("_")[0].lower()
-    others = [file.name for file in path.parent.glob("*") if file.name.lower().startswith(prefix)]
-    if guess := nearest(path.name, others):
-        name = path.with_suffix(".ipynb" if guess.lower().endswith(".ipynb") else ".py").name
-        advice = f"If {printable(guess)} is your work, rename it to {name}."
-    else:
-        advice = "`grade init` with this folder adds the missing stubs and overwrites nothing."
-    return Diagnosis("mistake", "missing-file", message, advice)
+    told = {result.diagnosis.location for result in results if result.diagnosis} - {None}
+    notices = [notice for notice in examination.notices if notice.location not in told]
+    return ModuleResult(module.id, module.title, file, score, max_score, results, notices)

@@ -1,44 +1,50 @@
 """Make each of a course's modules import as the learner's own file."""
 
+import io
+import os
 import sys
 from collections.abc import Iterator
-from contextlib import contextmanager
-from importlib.abc import Loader, MetaPathFinder
-from importlib.machinery import ModuleSpec
+from contextlib import AbstractContextManager, chdir, contextmanager, redirect_stdout
+from dataclasses import replace
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from types import ModuleType
-from typing import Any
+
+import torch
 
 from grader_cli.course import Course
-from grader_cli.running.importing import parse_file, run_file
+from grader_cli.grading.work_files import own_files
+from grader_cli.record import Record
+from grader_cli.running.importing import SiblingImporter
+from grader_cli.running.messages import DEMOS_LEFT_OUT
+from grader_cli.running.perform import known_state
 
 
-class _OwnImporter(MetaPathFinder, Loader):
-    """Loads a file as grading does, so a demo that calls an unrelated stub is passed over."""
-
-    def __init__(self, files: dict[str, Path]) -> None:
-        self.files = files
-
-    def find_spec(self, name: str, path: Any = None, target: Any = None) -> ModuleSpec | None:
-        return ModuleSpec(name, self) if name in self.files else None
+class _QuietImporter(SiblingImporter):
+    """Keeps the demos in a file from showing, asking, or changing what the lab measures."""
 
     def exec_module(self, module: ModuleType) -> None:
-        path = self.files[module.__name__]
-        run_file(parse_file(path), path, module)
+        os.environ["MPLBACKEND"] = "Agg"
+        with known_state(seed=0), _no_console(), TemporaryDirectory() as scratch, chdir(scratch):
+            super().exec_module(module)
+        torch.set_default_device(None)
+
+
+def own_modules(course: Course, workspace: Path, graded: Record) -> AbstractContextManager[None]:
+    """Load each file as grading did."""
+    files = own_files(course, course.modules, workspace)
+    for result in graded.modules:
+        if any(notice.id == DEMOS_LEFT_OUT for notice in result.notices):
+            name = course.module(result.id).import_name
+            files[name] = replace(files[name], without_demos=True)
+    return _QuietImporter(files, {}).installed(workspace)
 
 
 @contextmanager
-def own_modules(course: Course, workspace: Path) -> Iterator[None]:
-    files = {module.import_name: workspace / module.file_name for module in course.modules}
-    importer = _OwnImporter(files)
-    before = {name: sys.modules.pop(name) for name in files if name in sys.modules}
-    sys.meta_path.insert(0, importer)
-    sys.path.append(str(workspace))  # for their helper files; last, so that none hides a library
+def _no_console() -> Iterator[None]:
+    keyboard, sys.stdin = sys.stdin, io.StringIO()
     try:
-        yield
+        with redirect_stdout(io.StringIO()):
+            yield
     finally:
-        sys.path.remove(str(workspace))
-        sys.meta_path.remove(importer)
-        for name in files:
-            sys.modules.pop(name, None)
-        sys.modules.update(before)
+        sys.stdin = keyboard

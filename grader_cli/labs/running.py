@@ -6,7 +6,7 @@ import click
 import torch
 
 from grader_cli.checks import CheckFailed
-from grader_cli.checks.exceptions import failure_from_exception, summary
+from grader_cli.checks.exceptions import failure_from_exception
 from grader_cli.course import Course, Lab
 from grader_cli.course.code import graders_of
 from grader_cli.errors import CourseError, GradeError
@@ -31,14 +31,16 @@ def grade_needs(judge: Judge, lab: Lab, workspace: Path) -> Record:
     return Record(seed=judge.seed, modules=results)
 
 
-def run_lab(course: Course, lab: Lab, workspace: Path, parsed: click.Context) -> None:
+def run_lab(
+    course: Course, lab: Lab, workspace: Path, parsed: click.Context, graded: Record
+) -> None:
     """Raises CheckFailed, with the learner's line, if their code raises an exception."""
     workspace = workspace.resolve()
     parsed.obj = Bench(workspace, lab.name)
     parsed.obj.say(lab.title, "bold")
     torch.manual_seed(0)
     try:
-        with graders_of(course), own_modules(course, workspace), parsed:
+        with graders_of(course), own_modules(course, workspace, graded), parsed:
             parsed.command.invoke(parsed)
     except NOT_THE_LABS_FAULT:
         raise
@@ -46,9 +48,7 @@ def run_lab(course: Course, lab: Lab, workspace: Path, parsed: click.Context) ->
         raised = OwnCode(workspace).describe(error)
         if raised.location:
             raise _with_shapes(failure_from_exception(raised), raised.shapes) from None
-        raise CourseError(
-            f"The lab {lab.name} stopped outside your code. {summary(raised)}"
-        ) from error
+        raise CourseError(f"The lab {lab.name} stopped outside your code. {raised}") from error
 
 
 def _with_shapes(failure: CheckFailed, shapes: str) -> CheckFailed:

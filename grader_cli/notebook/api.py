@@ -35,23 +35,21 @@ def use_module(name: str, *, course: str | Path | None = None) -> None:
 
     `course` is the folder of a course other than the built-in one.
     """
+    from grader_cli.grading.work_files import known_good, own_files
     from grader_cli.running import importing
-    from grader_cli.running.messages import Provided, Submission
 
     with _brief_errors():
         chosen = _load(course)
         module = chosen.module(name)
-        provided = {
-            earlier.import_name: Provided(chosen.solution(earlier), earlier.exercise_names)
-            for earlier in chosen.earlier(module)
-        }
+        files = own_files(chosen, chosen.earlier(module), Path.cwd())
+        provided = known_good(chosen, chosen.earlier(module))
     stale = [*provided]
     if _Kernel.importer:
         sys.meta_path.remove(_Kernel.importer)
         stale += _Kernel.importer.provided
     for import_name in stale:
         sys.modules.pop(import_name, None)
-    importer = importing.SiblingImporter(Submission(Path.cwd(), "", [], "", provided))
+    importer = importing.SiblingImporter(files, provided)
     sys.meta_path.insert(0, importer)
     _Kernel.course, _Kernel.module, _Kernel.importer = chosen, module, importer
 

@@ -14,8 +14,8 @@ from typing import Any
 
 from grader_cli.course import Limits, Module
 from grader_cli.course.outline import Definition, definitions, is_untouched, uses
+from grader_cli.reading.python import parse_cell
 from grader_cli.record import Location
-from grader_cli.running.cells import parse_cell
 from grader_cli.running.frames import OwnCode
 from grader_cli.running.messages import Loaded, Outcome, Request, Stopped
 from grader_cli.running.perform import perform

@@ -14,12 +14,14 @@ from grader_cli.checks.exceptions import failure_from_exception
 from grader_cli.course import Module
 from grader_cli.errors import CourseError
 from grader_cli.grading.judge import Judge
+from grader_cli.grading.work_files import absence
 from grader_cli.pictures.panels import Panel
 from grader_cli.pictures.picture import Picture, load_pictures
 from grader_cli.record import Location
 from grader_cli.running.messages import LearnerCode, Stopped, Subject
 from grader_cli.running.reference import Reference
 from grader_cli.running.wire import printable
+from grader_cli.workspace import work_file
 
 
 @dataclass(frozen=True)
@@ -38,8 +40,8 @@ def measure_pictures(
 ) -> Iterator[Measured]:
     kit = judge.kit(module)
     pictures = load_pictures(judge.course, module)
-    if not (folder / module.file_name).is_file():
-        problem = f"There is no file {module.file_name} in this folder."
+    if not work_file(judge.course, module, folder).is_file():
+        problem = absence(module, folder).message
         yield from (Measured(each, "failed", problem=problem) for each in pictures)
         return
     with closing(judge.open_code(kit, folder.resolve(), own)) as code:
@@ -56,8 +58,10 @@ def _measure(picture: Picture, code: LearnerCode, solution: Reference) -> Measur
     untouched: list[str] = []
     try:
         loaded = code.begin_exercise()
-        if loaded.raised:
-            raise failure_from_exception(loaded.raised)
+        if loaded.unreadable:
+            return Measured(picture, "failed", problem=printable(loaded.unreadable))
+        if raised := loaded.raised or loaded.lost.get(picture.exercise):
+            raise failure_from_exception(raised)
         untouched = loaded.untouched
         pairs = list(zip(_panels(picture, code, solution), expected, strict=True))
     except (CheckFailed, Stopped) as failure:

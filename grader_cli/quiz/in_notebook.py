@@ -18,8 +18,8 @@ from grader_cli.quiz.marking import UNANSWERED, Mark, mark
 from grader_cli.quiz.plaintext import one_line
 from grader_cli.quiz.posing import Posed, pose
 from grader_cli.quiz.wording import choose_language
-from grader_cli.running.cells import parse_cell
-from grader_cli.running.ipynb import read_cells
+from grader_cli.reading.ipynb import read_cells
+from grader_cli.reading.python import parse_cell
 
 POINTS = 0.25  # so that a module's quiz weighs about as much as its exercises
 MAX_CELL_CHARACTERS = 5_000  # an answer is parsed outside the worker
@@ -85,7 +85,7 @@ def mark_notebook(course: Course, module: Module, notebook: Path) -> list[Marked
     needs no torch, and loads a quiz once. It takes no seed: questions are drawn as at export,
     whatever seed the code is graded with. In a gradebook, write `score / max_score` times the
     cell's own points to the grade `test_id`, and `comment` to the comment `answer_id`.
-    A module without a quiz gives []. A corrupt file raises running.ipynb.UnreadableNotebook.
+    A module without a quiz gives []. A corrupt file raises UnreadableFile.
     """
     questions = cell_questions(course, module)
     answers: dict[str, Definition] = {}

@@ -27,6 +27,9 @@ class TerminalReport:
         self._print(Text(f"{result.id}: {result.title}", "bold"))
         self._print(Text(shortest(Path(result.file)), "dim"))
         self.exercises(result)
+        for notice in result.notices:
+            for line in self._row("Note", _one_line(str(notice)), "  "):
+                self._print(line)
         self.score(result)
         self._print(Text())
 
@@ -69,8 +72,8 @@ class TerminalReport:
                 rows = {label: lines for label, lines in rows.items() if label not in labels}
         return [line for lines in rows.values() for line in lines]
 
-    def _row(self, label: str, text: str) -> list[Text]:
-        indent = INDENT if self.width >= 60 else " "
+    def _row(self, label: str, text: str, indent: str = INDENT) -> list[Text]:
+        indent = indent if self.width >= 60 else " "
         room = max(self.width - len(indent) - LABEL_WIDTH, 10)
         most = {"Input": 2, "At": 2}.get(label)
         lines = textwrap.wrap(
@@ -104,8 +107,9 @@ def diagnosis_rows(diagnosis: Diagnosis) -> dict[str, str]:
         rows |= {"Shapes": seen.shapes, "Input": seen.input}
         rows |= {"Expected": seen.expected, "Got": seen.got}
     rows["Hint"] = diagnosis.advice
-    # Some of this text comes from the learner's code, which must not get to drive the terminal.
-    return {
-        label: "".join(char if char.isprintable() else "?" for char in text)
-        for label, text in rows.items()
-    }
+    return {label: _one_line(text) for label, text in rows.items()}
+
+
+def _one_line(text: str) -> str:
+    """Some text comes from the learner's code, which must not get to drive the terminal."""
+    return "".join(char if char.isprintable() else "?" for char in text)

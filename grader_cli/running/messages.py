@@ -1,13 +1,16 @@
 """The requests that the judge makes of the code under test, and the replies that it gets."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated, Any, Protocol
 
 from msgspec import Meta, Struct
 
 from grader_cli.course import Ban
-from grader_cli.record import Location
+from grader_cli.record import Location, Notice
+
+DEMOS_LEFT_OUT = "demos-left-out"
+MAX_NOTICES = 3
 
 
 @dataclass(frozen=True)
@@ -19,12 +22,12 @@ class Provided:
 
 
 @dataclass(frozen=True)
-class Notebook:
-    """A notebook that stands for a module's file."""
+class WorkFile:
+    """A learner's file or notebook for one module."""
 
     path: Path
-    stub: str
-    definitions_only: bool = False  # leave out the demos, one of which never came to an end
+    stub: str = ""
+    without_demos: bool = False  # since one of them crashed Python or never came to an end
 
 
 @dataclass(frozen=True)
@@ -34,9 +37,8 @@ class Submission:
     folder: Path
     import_name: str
     exercises: list[str]
-    stub: str
+    files: dict[str, WorkFile]  # by import name, as is the next
     provided: dict[str, Provided]
-    notebooks: dict[str, Notebook] = field(default_factory=dict)  # by import name
 
 
 @dataclass(frozen=True)
@@ -55,6 +57,9 @@ class Raised(Struct, frozen=True):
     deliberate: bool = False
     location: Location | None = None
     shapes: str = ""
+
+    def __str__(self) -> str:
+        return f"{self.types[0]}: {self.message}" if self.message else self.types[0]
 
 
 class Breach(Struct, frozen=True):
@@ -81,8 +86,9 @@ class Loaded(Struct, frozen=True):
     untouched: list[str] = []
     uses: dict[str, list[str]] = {}
     replaced: list[str] = []
-    lost: dict[str, Raised] = {}  # exercises that an error in a notebook's cell left undefined
-    unreadable: str = ""  # why the file is no notebook
+    lost: dict[str, Raised] = {}  # exercises that an error left undefined
+    unreadable: str = ""  # why the file cannot be read at all
+    notices: list[Notice] = []
 
 
 class BreachError(Exception):

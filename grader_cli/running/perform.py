@@ -29,7 +29,7 @@ def perform(
     attempt = _Attempt(call, namespace)
     value, gradients, raised, breach = None, {}, None, None
     banned: list[Breach] = []
-    with _known_state(request.seed):
+    with known_state(request.seed):
         try:
             try:
                 with watch_for(request.bans, own_code, banned):
@@ -50,7 +50,7 @@ def perform(
 
 
 @contextmanager
-def _known_state(seed: int) -> Iterator[None]:
+def known_state(seed: int) -> Iterator[None]:
     """Start from torch's defaults and a seed, and leave the caller's random stream as it was."""
     stream = torch.default_generator.get_state()
     _restore_defaults()

@@ -17,12 +17,20 @@ from msgspec.structs import replace
 from grader_cli.course import Course
 from grader_cli.course.manifest import bundled_root
 from grader_cli.errors import GradeError
-from grader_cli.record import Location
+from grader_cli.record import Location, Notice
 from grader_cli.running import wire
 from grader_cli.running.confinement import Confinement
 from grader_cli.running.frames import location_in
 from grader_cli.running.launchers import Launcher
-from grader_cli.running.messages import Loaded, Outcome, Request, Stopped, Submission
+from grader_cli.running.messages import (
+    DEMOS_LEFT_OUT,
+    MAX_NOTICES,
+    Loaded,
+    Outcome,
+    Request,
+    Stopped,
+    Submission,
+)
 from grader_cli.running.watchdog import Watchdog
 
 T = TypeVar("T")
@@ -40,6 +48,7 @@ class RemoteCode:
         self.loaded = Loaded()
         self.cannot_load: Stopped | None = None
         self.spoiled = False
+        self.notices: list[Notice] = []
 
     def begin_exercise(self) -> Loaded:
         if self.cannot_load:
@@ -48,22 +57,26 @@ class RemoteCode:
             self.close()
             self.worker, self.spoiled = self.start(), False
             try:
-                self.loaded = self.worker.ask(None, Loaded)
+                loaded = self.worker.ask(None, Loaded)
             except Stopped as stop:
-                if self._leave_out_demos():
+                if self._leave_out_demos(stop):
                     return self.begin_exercise()
                 self.cannot_load = stop
                 raise
+            notices = [*self.notices, *map(_harmless, loaded.notices[:MAX_NOTICES])]
+            self.loaded = replace(loaded, notices=notices)
         self.worker.watchdog.renew()
         return self.loaded
 
-    def _leave_out_demos(self) -> bool:
-        """Give a notebook a second try: a long experiment in a cell is no fault of an exercise."""
-        name, notebooks = self.submission.import_name, self.submission.notebooks
-        if name not in notebooks or notebooks[name].definitions_only:
+    def _leave_out_demos(self, stop: Stopped) -> bool:
+        """Give the file a second try: a long experiment in it is no fault of an exercise."""
+        name, files = self.submission.import_name, self.submission.files
+        if name not in files or files[name].without_demos:
             return False
-        notebooks = notebooks | {name: dataclasses.replace(notebooks[name], definitions_only=True)}
-        self.submission = dataclasses.replace(self.submission, notebooks=notebooks)
+        files = {key: dataclasses.replace(work, without_demos=True) for key, work in files.items()}
+        self.submission = dataclasses.replace(self.submission, files=files)
+        words = f"Code outside the exercises was left out. {stop.message}"
+        self.notices.append(Notice(DEMOS_LEFT_OUT, words, stop.location))
         return True
 
     def perform(self, request: Request) -> Outcome:
@@ -83,6 +96,12 @@ class RemoteCode:
         if self.worker:
             self.worker.close()
             self.worker = None
+
+
+def _harmless(notice: Notice) -> Notice:
+    if at := notice.location:
+        at = replace(at, file=wire.printable(at.file), code=wire.printable(at.code))
+    return Notice(wire.printable(notice.id, 40), wire.printable(notice.message), at)
 
 
 class _Worker:

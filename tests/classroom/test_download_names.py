@@ -6,9 +6,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from grader_cli.classroom.names import LmsName, canvas_name, moodle_name, original_name
+from grader_cli.classroom.names import LmsName, canvas_name, moodle_name
 from grader_cli.classroom.roster import Roster, Student
 from grader_cli.classroom.text import csv_bytes, file_stem
+from grader_cli.reading.copies import original_name
 
 seeded = settings(derandomize=True, database=None, deadline=None, max_examples=150)
 ids = st.integers(1, 10**12).map(str)

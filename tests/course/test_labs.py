@@ -21,6 +21,7 @@ from grader_cli.labs.catalogue import find_lab, lab_command
 from grader_cli.labs.own_modules import own_modules
 from grader_cli.labs.running import run_lab
 from grader_cli.progress import load_progress
+from grader_cli.record import Record
 
 pytestmark = pytest.mark.usefixtures("judge")  # for torch on one thread, as in the command
 
@@ -44,7 +45,7 @@ def lab(course, work, capsys):
                 for exercise in set(module.exercise_names) - set(chosen.needs.get(module.id, ())):
                     file.write(f"\n{exercise} = None\n")
         parsed = lab_command(course, chosen).make_context(name, list(map(str, words)))
-        run_lab(course, chosen, work, parsed)
+        run_lab(course, chosen, work, parsed, Record(seed=0, modules=[]))
         assert (work / f"pictures/lab-{name}.png").read_bytes().startswith(b"\x89PNG")
         return capsys.readouterr().out
 
@@ -53,7 +54,7 @@ def lab(course, work, capsys):
 
 @pytest.fixture
 def lab_file(course, work):
-    with graders_of(course), own_modules(course, work):
+    with graders_of(course), own_modules(course, work, Record(seed=0, modules=[])):
         yield lambda name: importlib.import_module(f"graders.labs.{name}")
 
 

@@ -30,10 +30,10 @@ def statuses(results):
         ("x = 1\ndef f(:\n    pass\n", "syntax-error", 2),
         ("def f():\n    x = 1\n      y = 2\n", "syntax-error", 3),
         ("x = 1\n\nreturn x\n", "syntax-error", 3),
-        ("import torch\nimport no_such_package\n", "import-error", 2),
-        ("from torch import nothing\n", "import-error", 1),
-        ("def f():\n    return 1 / 0\nf()\n", "exception", 2),
-        ("x = y\n", "undefined-name", 1),
+        ("import torch\nfrom no_such_package import centre\n", "import-error", 2),
+        ("from torch import centre\n", "import-error", 1),
+        ("def f():\n    return 1 / 0\ncentre = f()\n", "exception", 2),
+        ("centre = y\n", "undefined-name", 1),
     ],
 )
 def test_an_error_at_import_shows_the_learners_line(grade_text, text, id, line):
@@ -47,12 +47,8 @@ def test_an_error_at_import_shows_the_learners_line(grade_text, text, id, line):
 
 def test_an_error_in_a_helper_file_shows_that_file(grade_text, work):
     (work / "helpers.py").write_text("\nx = (\n")
-    location = grade_text("import helpers")["centre"].diagnosis.location
+    location = grade_text("from helpers import centre")["centre"].diagnosis.location
     assert (location.file, location.line) == ("helpers.py", 2)
-
-
-def test_an_oversized_file_is_refused(grade_text):
-    assert "limit of 1 MB" in grade_text("#" * 2**21)["centre"].diagnosis.message
 
 
 def test_a_stub_with_only_new_comments_is_still_to_do(grade_text, first_stub):
@@ -72,11 +68,6 @@ def test_the_last_definition_counts(grade_text, first_stub, code):
     assert statuses(grade_text(first_stub + code)) == ["todo", "todo", "todo", "passed"]
 
 
-def test_a_demo_that_calls_a_stub_costs_nothing(grade_text, first_stub):
-    demo = "table = outer(1, 2)\nprint(table)\ndef cube(x): return x**3"
-    assert grade_text(first_stub + demo)["cube"].status == "passed"
-
-
 def test_future_imports_dataclasses_and_a_byte_order_mark_work(grade_text):
     text = """\ufefffrom __future__ import annotations
 import dataclasses
@@ -93,13 +84,6 @@ def test_a_renamed_exercise_is_pointed_out(submit):
     assert results["outer"].diagnosis.id == "missing-definition"
     assert "outter" in results["outer"].diagnosis.message
     assert results["cube"].status == "passed"
-
-
-def test_a_misnamed_file_is_pointed_out(small_judge, small_course, work):
-    (work / "module1_basics (1).py").touch()
-    diagnosis = small_judge.grade(small_course.modules[0], work).exercises[0].diagnosis
-    assert diagnosis.id == "missing-file"
-    assert "module1_basics (1).py" in diagnosis.advice
 
 
 @pytest.mark.parametrize("earlier", [None, "def centre(x): return x", "this is not Python"])

@@ -72,13 +72,6 @@ def test_a_loop_that_ignores_signals_is_ended_too(submit):
     assert submit(outer_doing(body))["outer"].diagnosis.id == "time-limit"
 
 
-def test_a_hang_at_import_is_waited_for_once(submit):
-    results = submit("while True: pass")
-    assert len({id(result.diagnosis) for result in results.values()}) == 1
-    assert results["cube"].diagnosis.id == "time-limit"
-    assert "imported" in results["cube"].diagnosis.advice
-
-
 def test_the_time_allowance_is_for_each_exercise(submit):
     results = submit("""
         import time
@@ -134,17 +127,3 @@ def test_a_link_to_the_solution_earns_nothing(small_judge, small_course, work):
     module = small_course.modules[0]
     (work / module.file_name).symlink_to(small_course.solution_path(module))
     assert small_judge.grade(module, work).score == 0
-
-
-@both_workers
-def test_habits_from_tutorials_cost_nothing(submit):
-    results = submit("""
-        import sys, warnings
-        print("demo"); print("oops", file=sys.stderr); warnings.warn("careful")
-        torch.manual_seed(1); torch.set_default_dtype(torch.float64); torch.set_grad_enabled(False)
-        open("picture.png", "wb").write(b"png")
-        breakpoint()
-        if __name__ == "__main__":
-            raise SystemExit(1)
-    """)
-    assert failed(results) == []

@@ -6,7 +6,7 @@ import nbformat
 import pytest
 
 from grader_cli.course.stubs import stub
-from grader_cli.running.ipynb import MAX_NOTEBOOK_BYTES
+from grader_cli.reading.ipynb import MAX_NOTEBOOK_BYTES
 from grader_cli.workspace import find_workspace, last_saved
 
 CENTRE = """def centre(x):
@@ -145,7 +145,7 @@ def test_deleted_blank_and_dependent_exercises(hand_in):
 )
 def test_an_unreadable_notebook_names_the_cause(hand_in, content, words):
     diagnosis = hand_in(content())["cube"].diagnosis
-    assert diagnosis.id == "bad-notebook"
+    assert diagnosis.id == "unreadable-file"
     assert words in diagnosis.message
 
 

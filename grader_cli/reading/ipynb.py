@@ -8,14 +8,11 @@ from typing import Any, NamedTuple
 import msgspec
 from msgspec import Struct
 
-MB = 2**20
+from grader_cli.reading.text import MB, UnreadableFile, decode, read_limited, with_newlines
+
 MAX_NOTEBOOK_BYTES = 64 * MB
 MAX_CODE_CHARACTERS = MB
 MAX_LENIENT_CHARACTERS = 8 * MB  # the lenient reader builds every output in memory
-
-
-class UnreadableNotebook(Exception):
-    """The message names the cause and the fix."""
 
 
 class Cell(NamedTuple):
@@ -49,32 +46,22 @@ def read_cells(path: Path) -> list[Cell]:
     stored = _decode(path)
     sheets = stored.worksheets or [stored]
     if all(sheet.cells is None for sheet in sheets):
-        raise UnreadableNotebook(f"{path.name} has no cells. Save it again from Jupyter.")
+        raise UnreadableFile(f"{path.name} has no cells. Save it again from Jupyter.")
     cells = []
     for number, cell in enumerate((c for sheet in sheets for c in sheet.cells or ()), start=1):
         marks = (cell.metadata and cell.metadata.nbgrader) or _Marks()
         # One stray key turns an answer into a text cell.
         if marks.solution or (cell.cell_type == "code" and not marks.grade):
             source = _joined(cell.source or cell.input or "")
-            cells.append(Cell(number, source.replace("\r\n", "\n").replace("\r", "\n")))
+            cells.append(Cell(number, with_newlines(source)))
     if sum(len(cell.source) for cell in cells) > MAX_CODE_CHARACTERS:
-        raise UnreadableNotebook(f"The code in {path.name} is over the limit of 1 MB.")
+        raise UnreadableFile(f"The code in {path.name} is over the limit of 1 MB.")
     return cells
 
 
 def _decode(path: Path) -> _Stored:
-    try:
-        with path.open("rb") as file:
-            too_large = path.stat().st_size > MAX_NOTEBOOK_BYTES
-            content = b"" if too_large else file.read()
-    except OSError as error:
-        raise UnreadableNotebook(f"Cannot read {path.name}: {error.strerror}.") from error
-    if too_large:
-        raise UnreadableNotebook(
-            f"{path.name} is over the limit of {MAX_NOTEBOOK_BYTES // MB} MB for a notebook. "
-            "Clear its outputs and save it again."
-        )
-    text = content.decode(json.detect_encoding(content), errors="replace")
+    fix = "Clear its outputs and save it again."
+    text = decode(read_limited(path, MAX_NOTEBOOK_BYTES, "a notebook", fix))
     with suppress(msgspec.MsgspecError, RecursionError):
         return msgspec.json.decode(text, type=_Stored)
     if len(text) <= MAX_LENIENT_CHARACTERS:
@@ -84,7 +71,7 @@ def _decode(path: Path) -> _Stored:
         cause = "It holds the markers of a git merge conflict: resolve that."
     else:
         cause = "It may be cut short, or another kind of file: save it again from Jupyter."
-    raise UnreadableNotebook(f"{path.name} is not a valid notebook. {cause}")
+    raise UnreadableFile(f"{path.name} is not a valid notebook. {cause}")
 
 
 def _joined(source: str | list[str]) -> str:

@@ -1,0 +1,119 @@
+"""Run a learner's file statement by statement. An error costs only what it leaves undefined."""
+
+import __future__
+
+import ast
+import linecache
+from collections.abc import Iterable, Iterator
+from types import ModuleType
+from typing import NamedTuple
+
+from grader_cli.course.outline import Definition, definitions, is_untouched
+from grader_cli.reading.python import parse_script, read_script
+from grader_cli.running.messages import WorkFile
+from grader_cli.running.slicing import bound_by, needed_statements
+
+
+class Step(NamedTuple):
+    statement: ast.stmt
+    file: str  # in a notebook, the name of its cell
+
+
+class Oddity(NamedTuple):
+    """Something that cost nothing by itself, and that the learner should hear of."""
+
+    id: str
+    what: str | BaseException
+    file: str
+    line: int
+
+
+class ScriptRun:
+    def __init__(
+        self, work: WorkFile, module: ModuleType, passed_on: tuple[type[BaseException], ...]
+    ) -> None:
+        self.work = work
+        self.namespace = vars(module)
+        self.passed_on = passed_on
+        self.stub = ast.parse(work.stub)
+        self.stubs = definitions(self.stub)
+        self.flags = 0
+        self.ran: list[ast.stmt] = []
+        self.failed: list[tuple[Step, BaseException]] = []
+        self.errors: dict[str, BaseException] = {}  # by the names that they left unbound
+        self.noted: list[Oddity] = []
+        self.namespace["__file__"] = str(work.path)
+
+    def run(self) -> None:
+        """Raises UnreadableFile or SyntaxError if nothing in the file can run."""
+        file, text = str(self.work.path), read_script(self.work.path)
+        remember_source(file, text)
+        tree, repairs = parse_script(text, file)
+        compile(tree, file, "exec", dont_inherit=True)  # finds the errors that parsing leaves
+        self.noted += [Oddity("mended", words, file, line) for words, line in repairs.items()]
+        for step in self._wanted([Step(statement, file) for statement in tree.body]):
+            if self._would_undo_an_answer(step.statement):
+                words = "This blank stub replaces your definition above it. Delete the stub."
+                self.noted.append(Oddity("stub-comes-last", words, file, step.statement.lineno))
+            self._execute(step)
+
+    @property
+    def tree(self) -> ast.Module:
+        """The statements that ran."""
+        return ast.Module(self.ran, [])
+
+    def lost(self) -> dict[str, BaseException]:
+        """For each name that an error left undefined, or still a stub, that error."""
+        last = definitions(self.tree)
+        return {
+            name: error
+            for name, error in self.errors.items()
+            if name not in self.namespace or (name in last and self._is_stub(last[name]))
+        }
+
+    def oddities(self) -> Iterator[Oddity]:
+        yield from self.noted
+        for (statement, file), error in self.failed:
+            follows_from_another = isinstance(error, NameError) and error.name in self.errors
+            if not follows_from_another and not isinstance(error, NotImplementedError):
+                yield Oddity("passed-over", error, file, statement.lineno)
+
+    def _wanted(self, steps: list[Step]) -> Iterable[Step]:
+        if not self.work.without_demos:
+            return steps
+        needed = needed_statements([step.statement for step in steps], self.stubs)
+        return [step for step in steps if step.statement in needed]
+
+    def _would_undo_an_answer(self, statement: ast.stmt) -> bool:
+        if not isinstance(statement, Definition) or statement.name not in self.namespace:
+            return False
+        before = definitions(self.tree).get(statement.name)
+        return self._is_stub(statement) and not (before and self._is_stub(before))
+
+    def _is_stub(self, definition: Definition) -> bool:
+        stub = self.stubs.get(definition.name)
+        return (
+            stub is not None
+            and is_untouched(definition, stub)
+            and any(isinstance(node, ast.Raise) for node in ast.walk(definition))
+        )
+
+    def _execute(self, step: Step) -> None:
+        statement, file = step
+        try:
+            code = compile(ast.Module([statement], []), file, "exec", self.flags, dont_inherit=True)
+            self.flags |= code.co_flags & __future__.annotations.compiler_flag
+            exec(code, self.namespace)
+        except self.passed_on:
+            raise
+        except BaseException as error:
+            self.failed.append((step, error))
+            first = self.errors.get(error.name or "") if isinstance(error, NameError) else None
+            self.errors |= dict.fromkeys(bound_by(statement), first or error)
+        else:
+            self.ran.append(statement)
+
+
+def remember_source(file: str, text: str) -> None:
+    """Have tracebacks and the debugger quote the text as it was decoded."""
+    linecache.cache[file] = (len(text), None, [f"{line}\n" for line in text.split("\n")], file)
