@@ -42,4 +42,18 @@ def run_grade(tmp_path):
     return run
 
 
+@pytest.fixture
+def shell():
+    """Run lines as the docs give them, with this environment's commands on the path."""
+
+    def run(lines, cwd):
+        path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
+        options = {"capture_output": True, "encoding": "utf-8", "stdin": subprocess.DEVNULL}
+        return subprocess.run(
+            ["sh", "-ec", lines], cwd=cwd, env=os.environ | {"PATH": path}, **options
+        )
+
+    return run
+
+
 collect_ignore = ["engine/course"]  # a course's graders, which the judge runs

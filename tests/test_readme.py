@@ -1,18 +1,85 @@
-"""The README and the manual say what is true."""
+"""The README and the manual say what is true. UPDATE_PICTURE=1 draws the README's picture anew."""
 
+import io
+import os
 import re
+import shutil
 from pathlib import Path
+from xml.etree import ElementTree
+
+import click
+from rich.console import Console
+from rich.terminal_theme import MONOKAI
+from rich.text import Text
+
+from grader_cli.commands.group import grade
 
 ROOT = Path(__file__).parents[1]
 README = (ROOT / "README.md").read_text(encoding="utf-8")
+PICTURE = ROOT / "docs/report.svg"
 
 
-def test_the_sample_is_real_output(run_grade, course, tmp_path):
+def draw(output):
+    console = Console(record=True, width=92, file=io.StringIO())
+    console.print(Text.from_ansi(output))
+    svg = console.export_svg(title="grade module3", theme=MONOKAI, unique_id="report")
+    return re.sub(r"\s*(@font-face \{.*?\}|<!--.*?-->)", "", svg, flags=re.DOTALL)
+
+
+def words_in(svg):
+    return " ".join(each.text for each in ElementTree.fromstring(svg).findall(".//{*}text")).split()
+
+
+def test_the_picture_is_real_output(run_grade, course, tmp_path):
     module = course.module("module3")
-    wrong = course.solution(module).replace("align_corners=True", "align_corners=False")
-    (tmp_path / module.file_name).write_text(wrong, encoding="utf-8")
-    [sample] = re.findall(r"```text\n(.*?)```", README, re.DOTALL)
-    assert sample in run_grade("module3", env={"COLUMNS": "80"}).stdout
+    right = course.solution(module)
+    start, end = right.index("def interpolate_positions"), right.index("def interpolate_patch")
+    wrong = right[start:end].replace("align_corners=True", "align_corners=False")
+    (tmp_path / module.file_name).write_text(right[:start] + wrong + right[end:], encoding="utf-8")
+    screen = {"COLUMNS": "92", "FORCE_COLOR": "1", "NO_COLOR": "", "TERM": "xterm"}
+    picture = draw(run_grade("module3", env=screen).stdout)
+    if os.environ.get("UPDATE_PICTURE"):
+        PICTURE.write_text(picture, encoding="utf-8")
+    assert words_in(PICTURE.read_text(encoding="utf-8")) == words_in(picture)
+
+
+def test_its_commands_run(shell, course, tmp_path):
+    """The steps that install are those of .ci/run, which a test cannot repeat offline."""
+    setting_up, testing = re.findall(r"```sh\n(.*?)\n```", README, re.DOTALL)
+    ci = (ROOT / ".ci/run").read_text(encoding="utf-8")
+    *_, installing, grading = setting_up.split(" && ")
+    assert all(word in ci for word in installing.split())
+    assert testing.split(" && ")[-1] in ci.splitlines()
+
+    shutil.copytree(ROOT / "exercises", tmp_path / "exercises")
+    done = shell(grading, tmp_path)
+    assert (done.returncode, done.stdout.count("TODO "), done.stderr) == (1, 5, "")
+
+    module = course.module("module3")
+    (tmp_path / "submissions/ada").mkdir(parents=True)
+    shutil.copy(course.solution_path(module), tmp_path / "submissions/ada")
+    shutil.make_archive(tmp_path / "submissions", "zip", tmp_path / "submissions")
+    for line in re.findall(r"`(grade\b.*?)`", README.partition("## Figures")[0]):
+        assert shell(line, tmp_path).returncode == 0, line
+    assert (tmp_path / "work" / module.file_name).is_file()
+    assert "ada,5,5" in (tmp_path / "graded/grades.csv").read_text(encoding="utf-8")
+
+
+def commands_in(group, prefix="grade"):
+    for name, command in group.commands.items():
+        if isinstance(command, click.Group):
+            yield from commands_in(command, f"{prefix} {name}")
+        else:
+            yield f"{prefix} {name}", command
+
+
+def test_the_reference_has_every_command_with_its_options():
+    page = (ROOT / "docs/commands.md").read_text(encoding="utf-8")
+    for name, command in commands_in(grade):
+        [row] = [line for line in page.splitlines() if line.startswith(f"| `{name}")]
+        flags = {flag for each in command.params for flag in each.opts if flag.startswith("--")}
+        listed = re.findall(r"--[\w-]+", row.split(" | ")[-1])
+        assert set(listed) == flags - {"--course", "--help"}, name
 
 
 def test_every_page_is_listed_and_every_link_leads_somewhere():

@@ -13,7 +13,7 @@ import pytest
 
 from grader_cli.course import Course, Module
 from grader_cli.course.code import graders_of
-from grader_cli.errors import CourseError
+from grader_cli.errors import CourseError, did_you_mean
 
 UNUSED_PLUGINS = (
     "cacheprovider capture debugging doctest faulthandler junitxml legacypath logging pastebin "
@@ -48,7 +48,8 @@ def collect_checks(course: Course, module: Module) -> dict[str, list[Check]]:
     checks: dict[str, list[Check]] = {name: [] for name in module.exercise_names}
     for check in sorted(map(check_from, collector.items), key=lambda check: check.inherited):
         if check.exercise not in checks:
-            raise CourseError(f"{folder}: {check.id} is for no exercise of {module.id}.")
+            guess = did_you_mean(check.exercise, checks)
+            raise CourseError(f"{folder}: {check.id} is for no exercise of {module.id}.{guess}")
         checks[check.exercise].append(check)
     if unchecked := [name for name, found in checks.items() if not found]:
         raise CourseError(f"{folder} has no check for {unchecked[0]}.")

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable
 
 from grader_cli.checks.failure import CheckFailed
 from grader_cli.checks.learner import Learner
+from grader_cli.errors import CourseError
 from grader_cli.running.calls import Call
 from grader_cli.running.probes import second_result
 
@@ -17,7 +18,10 @@ class Examples:
         self, learner: Learner, change: Callable[[Call], Call], cause: tuple[str, str] | None = None
     ) -> None:
         """Require each example to survive a change. `cause` is certain if only the change fails."""
-        for example in self.examples(learner):
+        examples = self.examples(learner)
+        if not isinstance(examples, Iterable):
+            raise CourseError(f"{type(self).__name__}.examples() must `yield` its calls.")
+        for example in examples:
             try:
                 learner.agrees(change(example))
             except CheckFailed as failure:

@@ -23,10 +23,11 @@ def check(
     """
     from grader_cli.course import load_course
     from grader_cli.grading.session import open_judge
+    from grader_cli.learning.next_step import Commands
     from grader_cli.quiz.check import check_quizzes
 
     course = load_course(course_root)
-    modules = [course.module(name) for name in names] or list(course.modules)
+    modules = course.select(names)
     problems = 0
     with open_judge(course, modules, seed) as judge:
         from grader_cli.grading import verify
@@ -36,17 +37,22 @@ def check(
             if write_stubs:
                 course.stub_path(module).parent.mkdir(exist_ok=True)
                 course.stub_path(module).write_text(kit.stub, encoding="utf-8", newline="\n")
+            rewrite = Commands(course_root=course_root).line("check", module.id, "--write-stubs")
             found = [
+                *verify.ban_problems(course, module),
                 *verify.solution_problems(judge, module),
-                *verify.stub_problems(judge, module),
+                *verify.stub_problems(judge, module, rewrite),
                 *verify.text_problems(course, module),
                 *verify.mistake_problems(kit),
             ]
             checks = sum(map(len, kit.checks.values()))
             mistakes = len({id(each.mistake) for each in kit.catalogue.departures})
-            counts = (
-                f"{len(module.exercises)} exercises, {checks} checks, {mistakes} known mistakes"
-            )
+            numbers = {
+                "exercise": len(module.exercises),
+                "check": checks,
+                "known mistake": mistakes,
+            }
+            counts = ", ".join(f"{n} {noun}{'s' * (n != 1)}" for noun, n in numbers.items())
             click.echo(f"{module.id}: {counts}: {'BROKEN' if found else 'ok'}")
             for problem in found:
                 click.echo(f"  {problem}")

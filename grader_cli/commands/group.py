@@ -1,5 +1,6 @@
 """The command group, which reads `grade module3` as `grade run module3`."""
 
+import errno
 from typing import Any
 
 import click
@@ -24,6 +25,7 @@ from grader_cli.errors import GradeError
 
 WRONG_CALL = 2
 INTERRUPTED = 130
+CANNOT_WRITE = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.EROFS, errno.EACCES)
 
 
 class GradeGroup(click.Group):
@@ -61,7 +63,11 @@ class GradeGroup(click.Group):
             ctx.exit(INTERRUPTED)
         except (click.ClickException, click.Abort, click.exceptions.Exit, BrokenPipeError):
             raise
-        except Exception:
+        except Exception as error:
+            if isinstance(error, OSError) and error.errno in CANNOT_WRITE:
+                place = f" ({error.filename})" if error.filename else ""
+                click.echo(f"Error: {error.strerror}{place}.", err=True)
+                ctx.exit(WRONG_CALL)
             # Left alone, this would exit with 1, which says that the learner's code failed.
             import traceback
 

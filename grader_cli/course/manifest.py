@@ -122,7 +122,10 @@ class Course:
         # Every id is one character away from a number past the end, so none is a good guess.
         is_number = name.lower().removeprefix("module").isdigit()
         guess = "" if is_number else did_you_mean(name, [*spellings, *other_words])
-        raise GradeError(f"There is no module {name!r}.{guess} The modules are {listing}.")
+        message = f"There is no module {name!r}.{guess} The modules are {listing}."
+        if not guess and self.root == bundled_root():
+            message += " For another course, give --course DIR."
+        raise GradeError(message)
 
     def select(self, names: Sequence[str]) -> list[Module]:
         """Give the modules named, in the course's order. No name, or `all`, means every one."""

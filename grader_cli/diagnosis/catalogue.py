@@ -38,7 +38,10 @@ class Catalogue:
             if len(variant) > 1:
                 return None
             name = f"{variant[0].exercise}, {variant[0].mistake.id}"
-            raise CourseError(f"The known mistake {name} does not load: {error}") from error
+            cause = str(error)
+            if isinstance(error, SyntaxError):
+                cause = f"{error.msg}, in the edited line `{(error.text or '').strip()}`"
+            raise CourseError(f"The known mistake {name} does not load: {cause}") from error
 
     def _run(self, variant: Variant, check: Check) -> CheckRun:
         subject = self.subject(variant)

@@ -1,5 +1,6 @@
 """All that is needed to grade one module, loaded once and used for every submission."""
 
+import inspect
 from functools import cached_property
 from typing import TYPE_CHECKING
 
@@ -8,6 +9,7 @@ from grader_cli.checks.runner import Runner
 from grader_cli.course import Course, Module
 from grader_cli.course.stubs import stub
 from grader_cli.errors import CourseError
+from grader_cli.running.bans import require_classes
 from grader_cli.running.reference import Reference
 
 if TYPE_CHECKING:
@@ -19,6 +21,7 @@ class ModuleKit:
         self.course = course
         self.module = module
         self.stub = stub(course, module)
+        require_classes(course)
         self.runner = Runner(Reference(course, module), seed)
         self.checks = collect_checks(course, module)
         self.sound_checks: set[Check] = set()
@@ -41,9 +44,11 @@ class ModuleKit:
         """Refuse to hold a check against a learner if the solution fails it too."""
         if check in self.sound_checks:
             return
-        if failure := self.runner.run(check, self.runner.reference).failure:
+        run = self.runner.run(check, self.runner.reference)
+        if run.failure:
+            place = f"{inspect.getfile(check.function)}, line {run.site[0]}"
             raise CourseError(
                 f"The grader is at fault, not your code: the solution of {self.module.id} fails "
-                f"its own check {check.id}. {failure.message}"
+                f"its own check {check.id} ({place}). {run.failure.message}"
             )
         self.sound_checks.add(check)

@@ -1,9 +1,14 @@
 """Verify a course: solutions pass, stubs are current and score nothing, mistakes are named."""
 
+import re
 import tempfile
 from collections.abc import Iterator
+from fnmatch import fnmatchcase
 from pathlib import Path
 
+import torch
+
+from grader_cli.checks.runner import CheckRun
 from grader_cli.course import Course, Module
 from grader_cli.course.files import read_text
 from grader_cli.course.hints import load_hints
@@ -15,6 +20,22 @@ from grader_cli.grading.kit import ModuleKit
 from grader_cli.quiz.markdown import without_tex
 from grader_cli.quiz.maths import MathsError
 
+UNKNOWN_NAME = re.compile(r"has no attribute '(\w+)'|name '(\w+)' is not defined")
+
+
+def ban_problems(course: Course, module: Module) -> Iterator[str]:
+    """A misspelt function would ban nothing, and no other check would notice."""
+    groups = torch.overrides.get_overridable_functions().values()
+    known = {getattr(function, "__name__", "") for group in groups for function in group}
+    known |= {*dir(torch), *dir(torch.nn.functional)}
+    bans = dict.fromkeys(ban for each in module.exercises for ban in course.bans(module, each))
+    for ban in bans:
+        for glob in ban.functions:
+            if not any(fnmatchcase(name, glob) for name in known) and not hasattr(
+                torch.ops.aten, glob
+            ):
+                yield f"the ban on {ban.label} lists {glob}, which matches no function of torch."
+
 
 def solution_problems(judge: Judge, module: Module) -> Iterator[str]:
     for exercise in judge.grade(module, judge.course.solution_path(module).parent).exercises:
@@ -23,19 +44,22 @@ def solution_problems(judge: Judge, module: Module) -> Iterator[str]:
             yield f"the solution of {exercise.name} does not pass. {reason}"
 
 
-def stub_problems(judge: Judge, module: Module) -> Iterator[str]:
+def stub_problems(judge: Judge, module: Module, rewrite: str) -> Iterator[str]:
+    """`rewrite` is the command that writes the stub."""
     stub = judge.kit(module).stub
     path = judge.course.stub_path(module)
-    if not path.is_file() or read_text(path) != stub:
+    if not path.is_file():
+        yield f"{path} is missing. Write it with: {rewrite}"
+    elif read_text(path) != stub:
         yield (
             f"{path} is not the stub of its solution. Unless it holds work of yours, "
-            "overwrite it with: grade check --write-stubs"
+            f"overwrite it with: {rewrite}"
         )
     with tempfile.TemporaryDirectory() as folder:
         Path(folder, module.file_name).write_text(stub, encoding="utf-8")
         for exercise in judge.grade(module, Path(folder)).exercises:
             if exercise.status != "todo":
-                yield f"the untouched stub of {exercise.name} is {exercise.status}, not to do."
+                yield f"the untouched stub of {exercise.name} has {exercise.status}, and must not."
 
 
 def text_problems(course: Course, module: Module) -> Iterator[str]:
@@ -62,8 +86,19 @@ def _mistake_problem(kit: ModuleKit, departure: Departure) -> str | None:
     runs = [catalogue.run(variant, check) for check in kit.checks[departure.exercise]]
     if not any(run.failure for run in runs):
         return "passes every check."
+    if slip := _misspelt_name(departure, runs):
+        return f"only fails on the unknown name {slip}. Is that a slip in its edit?"
     diagnosis = diagnose(catalogue, runs, subject, broken=[])
     names = [diagnosis.id, *diagnosis.also]
     if names != [departure.mistake.id] or diagnosis.message != departure.mistake.message:
         return f"is reported as {' and '.join(names)}: {diagnosis.message}"
     return None
+
+
+def _misspelt_name(departure: Departure, runs: list[CheckRun]) -> str | None:
+    """Find a name that an edit brings in and that exists nowhere."""
+    failures = [run.failure for run in runs if run.failure]
+    found = [each.raised and UNKNOWN_NAME.search(each.raised.message) for each in failures]
+    name = found[0] and (found[0][1] or found[0][2])
+    is_new = name and not re.search(rf"\b{name}\b", departure.original)
+    return name if name and is_new and all(found) else None

@@ -49,16 +49,7 @@ def reset_module(course: Course, module: Module, folder: Path) -> Path | None:
 
 
 def _write_new(path: Path, content: bytes) -> bool:
-    try:
-        file = path.open("xb")
-    except FileExistsError:
+    if os.path.lexists(path):
         return False
-    try:
-        with file:
-            file.write(content)
-            file.flush()
-            os.fsync(file.fileno())
-    except BaseException:
-        path.unlink()  # half a file would pass for the learner's work next time
-        raise
+    replace_file(path, content)  # half a file would pass for the learner's work next time
     return True

@@ -9,7 +9,9 @@ from typing import Any
 
 from torch.overrides import TorchFunctionMode
 
-from grader_cli.course import Ban
+from grader_cli.course import Ban, Course
+from grader_cli.course.manifest import MANIFEST
+from grader_cli.errors import CourseError
 from grader_cli.running.frames import OwnCode
 from grader_cli.running.messages import Breach
 
@@ -42,6 +44,17 @@ def watch_for(bans: tuple[Ban, ...], own_code: OwnCode, seen: list[Breach]) -> I
 
 
 _resolve = cache(pkgutil.resolve_name)
+
+
+def require_classes(course: Course) -> None:
+    """A slip in a ban would otherwise be raised in the worker, as if by the learner's code."""
+    for name, ban in course.manifest.bans.items():
+        for path in ban.classes:
+            try:
+                _resolve(path).forward  # noqa: B018
+            except (ImportError, AttributeError, ValueError) as error:
+                where = f"{course.root / MANIFEST}: bans.{name}"
+                raise CourseError(f"{where}: {path} is no nn.Module class ({error}).") from error
 
 
 def _reporting(method: Callable[..., Any], ban: Ban, report: Report) -> Callable[..., Any]:

@@ -75,13 +75,7 @@ def become_user(confinement: Confinement) -> None:
 
 def close_the_answers(confinement: Confinement) -> None:
     """Refuse, with a clear message and on any system, to let Python open the course's answers."""
-    closed = [
-        course / part
-        for course in confinement.courses
-        for part in ("solutions", "graders", "tests")
-    ]
-    closed = [folder for folder in closed if not confinement.readable.is_relative_to(folder)]
-    prefixes = tuple(f"{folder}{os.sep}" for folder in closed)
+    prefixes = tuple(f"{folder}{os.sep}" for folder in _answer_folders(confinement))
 
     def audit(event: str, args: tuple[Any, ...]) -> None:
         is_opening = event == "open" and not isinstance(args[0], int)
@@ -89,6 +83,12 @@ def close_the_answers(confinement: Confinement) -> None:
             raise PermissionError("the solutions and graders of the course are closed to your code")
 
     sys.addaudithook(audit)
+
+
+def _answer_folders(confinement: Confinement) -> list[Path]:
+    parts = ("solutions", "graders", "tests")
+    folders = (course / part for course in confinement.courses for part in parts)
+    return [folder for folder in folders if not confinement.readable.is_relative_to(folder)]
 
 
 def confine_with_kernel(confinement: Confinement) -> list[str]:
@@ -147,7 +147,9 @@ def _limit_files(confinement: Confinement) -> bool:
     closed.add(Path(sysconfig.get_path("stdlib")).resolve() / "site-packages/grader_cli/_course")
     closed = {path for path in closed if os.access(path, os.F_OK)}
     own = (confinement.readable, Path("/proc/self").resolve())
-    roots = {root for root in (*library_folders(), *own) if os.access(root, os.R_OK)}
+    answers = _answer_folders(confinement)  # which may be on the import path themselves
+    libraries = [root for root in library_folders() if not any(map(root.is_relative_to, answers))]
+    roots = {root for root in (*libraries, *own) if os.access(root, os.R_OK)}
     rules = Landlock(strict=False)
     rules.add_path_rule(*(root for root in roots if root.is_dir()), access=AccessFs.READ_DIR)
     files = [path for root in roots for path in _all_but(closed, root)]

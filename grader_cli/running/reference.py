@@ -7,7 +7,7 @@ from types import CodeType, ModuleType
 from typing import Any
 
 from grader_cli.course import Course, Module
-from grader_cli.errors import CourseError
+from grader_cli.errors import CourseError, did_you_mean
 from grader_cli.running.frames import OwnCode
 from grader_cli.running.messages import Outcome, Request
 from grader_cli.running.perform import perform
@@ -36,7 +36,8 @@ class Reference:
         self.outcome = lru_cache(maxsize=2000)(self._outcome)
         self.namespace = vars(self._run(module))
         if missing := [name for name in module.exercise_names if name not in self.namespace]:
-            raise CourseError(f"{course.solution_path(module)} defines no {missing[0]}.")
+            guess = did_you_mean(missing[0], self.namespace)
+            raise CourseError(f"{course.solution_path(module)} defines no {missing[0]}.{guess}")
 
     def perform(self, request: Request) -> Outcome:
         return self.outcome(request.exercise, request.call, request.seed)

@@ -115,7 +115,11 @@ class _Worker:
         except OSError as error:
             raise GradeError(f"Cannot make a temporary folder: {error}") from error
         limits = course.manifest.limits
-        self.process = launcher.launch()
+        try:
+            self.process = launcher.launch()
+        except BaseException:
+            self.scratch.rmdir()
+            raise
         self.watchdog = Watchdog(self.process, limits, self.scratch)
         user = os.environ.get("GRADE_WORKER_USER", "")
         rules = Confinement(self.folder, self.scratch, (course.root, bundled_root()), limits, user)

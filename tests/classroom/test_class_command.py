@@ -118,8 +118,8 @@ raise RuntimeError(f"found {[w for w in words if any(w.encode() in x.lower() for
         lay_out(tmp_path / "class", files)
         assert grade_class("class", env={"LANG_TOKEN": "hush"}).returncode == 0
     for student in attempts:
-        assert "PermissionError" in result_of(tmp_path, student)["notes"][0]["message"]
-    assert "found []" in result_of(tmp_path, "e_memory")["notes"][0]["message"]
+        assert "PermissionError" in str(result_of(tmp_path, student)["modules"][0]["notices"])
+    assert "found []" in str(result_of(tmp_path, "e_memory")["modules"][0]["notices"])
     assert result_of(tmp_path, "f_last")["modules"][0]["score"] == 4
 
     exposed = grade_class("class", "--seed", 1, env={"PYTHONPATH": str(tmp_path)})

@@ -4,12 +4,17 @@ import pytest
 
 from grader_cli.course import load_course
 from grader_cli.course.mistakes import load_departures
-from grader_cli.course.stubs import make_stub
 from grader_cli.errors import CourseError
 
 MANIFEST = "graders/course.toml"
 GRADER = "graders/module1/test_basics.py"
 MISTAKES = "graders/module1/mistakes.toml"
+TYPO = """[[centre]]
+id = "typo"
+message = "?"
+advice = "?"
+edits = [[".mean(", ".meann("]]
+"""
 CUBE_CHECK = "learner.agrees(Call(randn(3)))"
 
 
@@ -33,12 +38,14 @@ def test_a_sound_course_passes_its_check(run_grade, small_course):
 @pytest.mark.parametrize(
     ("old", "new", "words"),
     [
-        (CUBE_CHECK, "1 / 0", "grader is at fault"),
+        (CUBE_CHECK, "1 / 0", "test_basics.py, line 4"),
         (CUBE_CHECK, "assert False", "grader is at fault"),
         (CUBE_CHECK, "learner.agrees(Call())", "makes the solution fail"),
         ("import pytest", "import nothing", "do not load"),
         ("test_cubes(self, learner", "test_cubes(self, learner, tmp_path", "and no more"),
         ("def test_cubes", "def cubes", "no check for cube"),
+        ('exercise = "cube"', 'exercise = "Cube"', "Did you mean cube"),
+        ("yield Call", "return Call", "must `yield`"),
     ],
 )
 def test_a_broken_grader_is_not_the_learners_failure(run_grade, edit, write, work, old, new, words):
@@ -51,10 +58,13 @@ def test_a_broken_grader_is_not_the_learners_failure(run_grade, edit, write, wor
 def test_check_finds_a_stale_stub_and_mistakes_that_slip_by(run_grade, edit):
     edit("exercises/module1_basics.py", "TODO", "TO DO")
     edit(MISTAKES, "(x.shape[-1] - 1)", "x.shape[1]")
+    edit(MISTAKES, "[[covariance]]", TYPO + "[[covariance]]")
     root = edit(MISTAKES, '["x - x", "x + x"]', '["-1, keepdim=True", "0"]')
     done = run_grade("check", "module1", "--course", root)
     assert done.returncode == 2
     assert "is not the stub of its solution" in done.stdout
+    assert f"grade check module1 --write-stubs --course {root}" in done.stdout
+    assert "typo of centre only fails on the unknown name meann" in done.stdout
     assert "unbiased of covariance passes every check" in done.stdout
     assert "is reported as first-axis and mean-added" in done.stdout
 
@@ -64,7 +74,7 @@ def test_check_finds_a_stale_stub_and_mistakes_that_slip_by(run_grade, edit):
     [
         ("format = 1", "format = 2\nnovelty = 1", "has format 2"),
         ("points = 2", "pionts = 2", "unknown field `pionts`"),
-        ("points = 2", "points = 0", "points"),
+        ("points = 2", "points = 0", "modules, module1, exercises, outer, points: "),
         ('title = "Norms"', "title = Norms", "line 3"),
         ('"outer"', '"centre"', "centre is listed 2 times"),
         ('without = ["rms"]', 'without = ["rsm"]', "Did you mean rms"),
@@ -82,6 +92,7 @@ def test_a_bad_manifest_is_explained(edit, old, new, words):
         ('"x - x"', '"Subtract"', "occurs 0 times"),
         ('"x - x"', '"x"', "times in the code, not once"),
         ('"mean-added"', '"first-axis"', "used twice"),
+        ('[["x - x", "x + x"]]', '["x - x", "x + x"]', "centre, mean-added, edits, item 1: "),
         ("[[covariance]]", "[[covarience]]", "Did you mean covariance"),
         ('["x - x", "x + x"]', '["x - x", "x + x"], ["x - x", "x * x"]', "overlap"),
     ],
@@ -92,26 +103,23 @@ def test_a_bad_mistake_is_explained(edit, old, new, words):
         load_departures(course, course.modules[0])
 
 
-def test_a_region_becomes_a_todo():
-    lines = ["class A:", " def f(self):", "  ### BEGIN SOLUTION: do", "  ### it.", "  return 1"]
-    stub = make_stub("\n".join([*lines, "  ### END SOLUTION", ""]), "a.py")
-    assert stub == 'class A:\n def f(self):\n  # TODO: do it.\n  raise NotImplementedError("A.f")\n'
-
-
-BEGIN, END = " ### BEGIN SOLUTION: do it.", " ### END SOLUTION"
-
-
 @pytest.mark.parametrize(
-    ("lines", "words"),
+    ("old", "new", "words"),
     [
-        ([BEGIN, " pass"], "line 2: this region never ends"),
-        ([" pass", END], "line 3: this region ends but never began"),
-        ([BEGIN, BEGIN, " pass", END], "line 3: the region from line 2 is still open"),
-        ([" ### BEGIN SOLUTION", " pass", END], "line 2: say what to do"),
-        ([" ## begin solution", " pass"], "line 2: write"),
-        ([" pass", BEGIN, "x = 1", END], "line 3: a region must lie inside a function"),
+        ('nn.RMSNorm"]', 'nn.RMSnorm"]', "bans.rms: torch.nn.RMSnorm is no nn.Module class"),
+        ("*rms_norm", "*rmsnorm", "lists *rmsnorm, which matches no function"),
     ],
 )
-def test_a_bad_marker_is_refused(lines, words):
-    with pytest.raises(CourseError, match=words):
-        make_stub("\n".join(["def f():", *lines]), "a.py")
+def test_check_finds_a_slip_in_a_ban(run_grade, edit, old, new, words):
+    done = run_grade("check", "module2", "--course", edit(MANIFEST, old, new))
+    assert done.returncode == 2
+    assert words in done.stdout + done.stderr
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
+def test_a_course_saved_on_windows_is_the_same(small_course, course_copy, encoding):
+    for path in [*course_copy.rglob("*.toml"), *course_copy.glob("solutions/*.py")]:
+        path.write_text(path.read_text(encoding="utf-8"), encoding=encoding, newline="\r\n")
+    course = load_course(course_copy)
+    assert course.manifest == small_course.manifest
+    assert course.solution(course.modules[0]) == small_course.solution(course.modules[0])

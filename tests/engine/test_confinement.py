@@ -43,6 +43,14 @@ def test_it_cannot_read_any_course_even_below_python(attempt, small_course, cour
         assert "refused" in attempt(opens_without_python(each.solution_path(each.modules[0])))
 
 
+def test_solutions_on_the_import_path_stay_closed(run_grade, small_course, work, write):
+    solution = small_course.solution_path(small_course.modules[0])
+    write(f"import ctypes\ndef outer(a, b):\n    {opens_without_python(solution)}")
+    env = {"PYTHONPATH": str(solution.parent)}
+    done = run_grade("1", "--course", small_course.root, cwd=work, env=env)
+    assert "AssertionError: refused" in done.stdout
+
+
 def test_it_cannot_read_a_neighbour(attempt, tmp_path):
     (tmp_path / "neighbour.py").write_text("secret")
     assert "PermissionError" in attempt(f"open({str(tmp_path / 'neighbour.py')!r})")
