@@ -1,5 +1,6 @@
 import json
 import os
+import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -20,6 +21,20 @@ def judge(course):
     """A warm judge with real workers, so that a test does not pay for importing torch."""
     with open_judge(course, course.modules) as judge:
         yield judge
+
+
+@pytest.fixture(scope="session")
+def small_course():
+    return load_course(Path(__file__).parent / "engine/course")
+
+
+@pytest.fixture
+def patient_course(small_course, tmp_path_factory):
+    """The folder of a copy of the small course, whose time limits are out of the way."""
+    root = shutil.copytree(small_course.root, tmp_path_factory.mktemp("patient") / "course")
+    manifest = root / "graders/course.toml"
+    manifest.write_text(manifest.read_text().replace("_seconds = 2", "_seconds = 900"))
+    return root
 
 
 @pytest.fixture

@@ -13,7 +13,7 @@ from grader_cli.errors import CourseError
 BEGIN = re.compile(r"(\s*)### BEGIN SOLUTION\b:?(.*)")
 END = re.compile(r"\s*### END SOLUTION\s*")
 MORE_WORDS = re.compile(r"\s*### (.*)")
-LOOKS_LIKE_A_MARKER = re.compile(r"\s*#+\s*(BEGIN|END)\s+SOLUTION", re.IGNORECASE)
+LOOKS_LIKE_A_MARKER = re.compile(r"#\s*(BEGIN|END)\s+SOLUTION", re.IGNORECASE)
 WIDTH = 100
 
 
@@ -87,9 +87,10 @@ def _find_regions(lines: list[str], file: str) -> list[Region]:
             current.last = number
             regions.append(current)
             current = None
-        elif LOOKS_LIKE_A_MARKER.match(line):
+        elif LOOKS_LIKE_A_MARKER.search(line):
             # Passing over a mistyped marker would hand the solution to learners.
-            raise CourseError(f"{where}: write '### BEGIN SOLUTION: ...' or '### END SOLUTION'.")
+            forms = "'### BEGIN SOLUTION: ...' or '### END SOLUTION'"
+            raise CourseError(f"{where}: write {forms}, on a line of its own.")
         elif current and number == current.last + 1 and (more := MORE_WORDS.fullmatch(line)):
             current.todo += f" {more[1].strip()}"
             current.last = number

@@ -87,13 +87,21 @@ def _show_mismatch(found: Mismatch) -> tuple[str, str]:
         columns = f"{start}:{start + WINDOW}" if expected.shape[-1] > WINDOW else ":"
         place += f"[{', '.join([*map(str, row), columns])}]"
         got, expected = (each[tuple(row)][start : start + WINDOW] for each in (got, expected))
+    shown = [_without_noise(each, found.atol) for each in (expected, got)]
     for digits in (3, 5, 8):  # as many as it takes to show the difference
-        texts = [_show_values(each.tolist(), digits) for each in (expected, got)]
+        texts = [_show_values(each.tolist(), digits) for each in shown]
         if texts[0] != texts[1]:
             break
     name = found.path[0] if found.path and isinstance(found.path[0], str) else ""
     where = f"{name} {place}".strip() if name else place and f"result{place}"
     return texts[0] + (f"  ({where})" if where else ""), texts[1]
+
+
+def _without_noise(values: Tensor, atol: float) -> Tensor:
+    """Write 2e-07 as the 0 that a learner works out by hand."""
+    return (
+        values.masked_fill(values.abs() < atol / 100, 0) if values.is_floating_point() else values
+    )
 
 
 def _worst_index(got: Tensor, expected: Tensor, found: Mismatch) -> list[int]:

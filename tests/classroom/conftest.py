@@ -11,13 +11,6 @@ from pathlib import Path
 
 import pytest
 
-from grader_cli.course import load_course
-
-
-@pytest.fixture(scope="session")
-def small_course():
-    return load_course(Path(__file__).parents[1] / "engine" / "course")
-
 
 @pytest.fixture(scope="session")
 def right(small_course):

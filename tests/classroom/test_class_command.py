@@ -91,7 +91,7 @@ def test_a_class_of_all_sorts(grade_class, small_course, right, lay_out, table, 
 
 @linux_only
 def test_a_submission_reaches_no_other_no_secret_and_no_server(
-    grade_class, right, lay_out, tmp_path
+    grade_class, patient_course, right, lay_out, tmp_path
 ):
     with socket.create_server(("127.0.0.1", 0)) as server:
         attempts = {
@@ -116,7 +116,8 @@ raise RuntimeError(f"found {[w for w in words if any(w.encode() in x.lower() for
             f"f_last/{NAME}": right,
         }
         lay_out(tmp_path / "class", files)
-        assert grade_class("class", env={"LANG_TOKEN": "hush"}).returncode == 0
+        done = grade_class("class", course=patient_course, env={"LANG_TOKEN": "hush"})
+        assert done.returncode == 0
     for student in attempts:
         assert "PermissionError" in str(result_of(tmp_path, student)["modules"][0]["notices"])
     assert "found []" in str(result_of(tmp_path, "e_memory")["modules"][0]["notices"])

@@ -1,17 +1,10 @@
 import shutil
 import sys
 import textwrap
-from pathlib import Path
 
 import pytest
 
-from grader_cli.course import load_course
 from grader_cli.grading.session import open_judge
-
-
-@pytest.fixture(scope="session")
-def small_course():
-    return load_course(Path(__file__).with_name("course"))
 
 
 @pytest.fixture

@@ -89,7 +89,7 @@ def test_it_cannot_raise_its_limits(attempt):
 
 
 def test_the_command_keeps_solutions_and_secrets_out_of_the_worker(
-    run_grade, small_course, work, write
+    run_grade, patient_course, work, write
 ):
     write("""
         import gc, os
@@ -102,7 +102,7 @@ def test_the_command_keeps_solutions_and_secrets_out_of_the_worker(
             raise RuntimeError(f"{len(found)} solutions, token {os.environ.get('TOKEN')}")
     """, edits={"a[:, None] * b": "None"})  # fmt: skip
     done = run_grade(
-        "1", "--exercise", "outer", "--course", small_course.root, cwd=work, env={"TOKEN": "x"}
+        "1", "--exercise", "outer", "--course", patient_course, cwd=work, env={"TOKEN": "x"}
     )
     assert "0 solutions, token None" in done.stdout
 

@@ -112,10 +112,10 @@ def test_own_imports_the_learners_earlier_module(submit, write):
 
 
 def test_optimizers_do_without_the_compiler_and_code_that_asks_for_it_gets_it(
-    run_grade, course_copy, work, write
+    run_grade, patient_course, work, write
 ):
-    manifest = course_copy / "graders/course.toml"  # the compiler is slow to import
-    text = manifest.read_text().replace("cpu_seconds = 2", "").replace("idle_seconds = 2", "")
+    manifest = patient_course / "graders/course.toml"
+    text = manifest.read_text()
     manifest.write_text(text.replace('name = "basics"', 'name = "basics"\npreload = ["wave"]'))
     write("""
         import sys
@@ -127,5 +127,5 @@ def test_optimizers_do_without_the_compiler_and_code_that_asks_for_it_gets_it(
         from torch._dynamo.eval_frame import OptimizedModule
         outer, cube = torch.compile(outer), torch.jit.script(cube)
     """)
-    done = run_grade("1", "--course", course_copy, cwd=work)
-    assert done.stdout.count("PASS") == 4, done.stdout
+    done = run_grade("1", "--course", patient_course, cwd=work)
+    assert done.stdout.count("PASS") == 4 and "Note" not in done.stdout, done.stdout

@@ -11,16 +11,14 @@ pexpect = pytest.importorskip("pexpect")
 
 
 def test_it_follows_saves_through_errors_and_loops_and_leaves_nothing_behind(
-    course_copy, work, write, tmp_path
+    patient_course, work, write, tmp_path
 ):
-    manifest = course_copy / "graders/course.toml"  # a loop must be ended by the save alone
-    manifest.write_text(manifest.read_text().replace("cpu_seconds = 2", "cpu_seconds = 900"))
     path = write("def outer(a, b): return a")
     scratch = tmp_path / "scratch"
     scratch.mkdir()
     watch = pexpect.spawn(
         str(Path(sys.executable).with_name("grade")),
-        ["watch", "--course", str(course_copy)],
+        ["watch", "--course", str(patient_course)],
         cwd=work,
         env=os.environ | {"TMPDIR": str(scratch)},
         encoding="utf-8",
@@ -37,7 +35,7 @@ def test_it_follows_saves_through_errors_and_loops_and_leaves_nothing_behind(
         watch.expect([pexpect.TIMEOUT, "Grading"], timeout=0.05)
 
     draft = work / ".draft.swp"  # as editors save: write another file, then rename it
-    draft.write_bytes((course_copy / "solutions" / path.name).read_bytes())
+    draft.write_bytes((patient_course / "solutions" / path.name).read_bytes())
     draft.replace(path)
     watch.expect("Score: 4/4.*Watching")
     assert "crashed" not in watch.before

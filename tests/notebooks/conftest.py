@@ -1,14 +1,6 @@
-from pathlib import Path
-
 import pytest
 
-from grader_cli.course import load_course
 from grader_cli.grading.session import open_judge
-
-
-@pytest.fixture(scope="session")
-def small_course():
-    return load_course(Path(__file__).parents[1] / "engine" / "course")
 
 
 @pytest.fixture(scope="session")
