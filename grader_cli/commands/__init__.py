@@ -14,7 +14,7 @@ def main() -> NoReturn:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="replace")  # a console may lack some characters
-    # Collecting while torch is imported takes a sixth of the time, and frees next to nothing.
+    # Collecting while libraries are imported is slow, and frees next to nothing.
     gc.set_threshold(2_000_000)
     status = 0
     try:

@@ -21,6 +21,7 @@ SETTINGS = {
 
 def import_torch(preload: Iterable[str] = ()) -> None:
     os.environ.update(SETTINGS)
+    gc.set_threshold(2_000_000)  # collecting during the import takes a sixth of its time
     import torch
 
     torch.set_num_threads(1)
