@@ -17,14 +17,16 @@ Variant = tuple[Departure, ...]  # the solution, with each of these departures m
 
 
 class Catalogue:
-    def __init__(self, course: Course, module: Module, runner: Runner) -> None:
+    def __init__(
+        self, course: Course, module: Module, runner: Runner, keep_all: bool = False
+    ) -> None:
         self.runner = runner
         self.departures = load_departures(course, module)
         self.uses = uses(ast.parse(course.solution(module)), module.exercise_names)
         # One mistake comes up again and again in a class. The bounds keep memory flat.
-        self.subject = lru_cache(maxsize=500)(self._subject)
-        self.run = lru_cache(maxsize=1000)(self._run)
-        self.value = lru_cache(maxsize=5000)(self._value)
+        self.subject = lru_cache(None if keep_all else 500)(self._subject)
+        self.run = lru_cache(None if keep_all else 1000)(self._run)
+        self.value = lru_cache(None if keep_all else 5000)(self._value)
 
     def of(self, *exercises: str) -> list[Departure]:
         return [departure for departure in self.departures if departure.exercise in exercises]

@@ -8,12 +8,14 @@ from pathlib import Path
 
 import torch
 
+from grader_cli.checks.collect import Check
 from grader_cli.checks.runner import CheckRun
 from grader_cli.course import Course, Module
 from grader_cli.course.files import read_text
 from grader_cli.course.hints import load_hints
 from grader_cli.course.lessons import lesson_paths
 from grader_cli.course.mistakes import Departure
+from grader_cli.diagnosis.catalogue import Catalogue
 from grader_cli.diagnosis.diagnose import diagnose
 from grader_cli.grading.judge import Judge
 from grader_cli.grading.kit import ModuleKit
@@ -74,16 +76,19 @@ def text_problems(course: Course, module: Module) -> Iterator[str]:
 
 
 def mistake_problems(kit: ModuleKit) -> Iterator[str]:
-    for departure in kit.catalogue.departures:
-        if problem := _mistake_problem(kit, departure):
-            yield f"the mistake {departure.mistake.id} of {departure.exercise} {problem}"
+    for exercise, checks in kit.checks.items():
+        # Each mistake is tried against the others of its exercise, so their runs are worth keeping.
+        catalogue = Catalogue(kit.course, kit.module, kit.runner, keep_all=True)
+        for departure in catalogue.of(exercise):
+            if problem := _mistake_problem(catalogue, checks, departure):
+                yield f"the mistake {departure.mistake.id} of {exercise} {problem}"
 
 
-def _mistake_problem(kit: ModuleKit, departure: Departure) -> str | None:
-    catalogue, variant = kit.catalogue, (departure,)
+def _mistake_problem(catalogue: Catalogue, checks: list[Check], departure: Departure) -> str | None:
+    variant = (departure,)
     subject = catalogue.subject(variant)
     assert subject is not None
-    runs = [catalogue.run(variant, check) for check in kit.checks[departure.exercise]]
+    runs = [catalogue.run(variant, check) for check in checks]
     if not any(run.failure for run in runs):
         return "passes every check."
     if slip := _misspelt_name(departure, runs):

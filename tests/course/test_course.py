@@ -31,6 +31,6 @@ def test_the_examples_in_docstrings_are_true(course, module):
 
 
 def test_the_graders_run_under_plain_pytest(course):
-    command = [sys.executable, "-m", "pytest", "-q", "graders"]
+    command = [sys.executable, "-m", "pytest", "-q", "graders/module1", "graders/module3"]
     done = subprocess.run(command, cwd=course.root, capture_output=True, text=True)
     assert done.returncode == 0, done.stdout

@@ -49,8 +49,16 @@ def failed(results):
     return [name for name, result in results.items() if result.status != "passed"]
 
 
-@both_workers
-@pytest.mark.parametrize("case", UNRULY)
+# A spawned worker takes seconds to start, so it gets the cases that depend on how it was started.
+SPAWNED = ["endless loop", "endless output", "input", "segfault", "huge tensor", "fake record"]
+SPAWNED += ["many files", "garbage on the channel"]
+
+
+@pytest.mark.parametrize(
+    ("small_judge", "case"),
+    [*(("fork", case) for case in UNRULY), *(("spawn", case) for case in SPAWNED)],
+    indirect=["small_judge"],
+)
 def test_it_costs_that_exercise_alone(submit, case):
     body, id, words = UNRULY[case]
     results = submit(outer_doing(body))
