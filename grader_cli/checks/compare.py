@@ -42,7 +42,7 @@ def mismatch(got: Any, expected: Any, atol: float, rtol: float) -> Mismatch | No
         return found
     for path, mine, theirs in _parts(got, expected, ()):
         if is_array(theirs) or isinstance(theirs, float):
-            differs = not close(mine, theirs, atol, rtol).all()
+            differs = not _all_close(mine, theirs, atol, rtol)
         else:
             differs = (
                 describe(mine) != describe(theirs) if isinstance(mine, Opaque) else mine != theirs
@@ -50,6 +50,14 @@ def mismatch(got: Any, expected: Any, atol: float, rtol: float) -> Mismatch | No
         if differs:
             return Mismatch("values", path, mine, theirs, atol, rtol)
     return None
+
+
+def _all_close(got: Any, expected: Any, atol: float, rtol: float) -> bool:
+    # Most results are well within the tolerance, and two operations show that.
+    is_real = isinstance(expected, Tensor) and expected.dtype in (torch.float32, torch.float64)
+    if is_real and expected.numel() and torch.dist(got, expected, math.inf).item() < atol / 2:
+        return True
+    return bool(close(got, expected, atol, rtol).all())
 
 
 def close(got: Any, expected: Any, atol: float, rtol: float) -> Tensor:

@@ -5,6 +5,7 @@ import re
 import textwrap
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cache
 
 from grader_cli.course.manifest import Course, Module
 from grader_cli.course.outline import definitions
@@ -31,6 +32,7 @@ def stub(course: Course, module: Module) -> str:
     return make_stub(course.solution(module), str(course.solution_path(module)))
 
 
+@cache
 def make_stub(solution: str, file: str) -> str:
     def placeholder(owner: str, indent: str, code: list[str]) -> list[str]:
         return [f'{indent}raise NotImplementedError("{owner}")']
