@@ -53,36 +53,23 @@ def _names_in(folder: Path) -> list[str]:
 
 
 def work_file(course: Course, module: Module, folder: Path) -> Path:
-    """Choose what to grade: the .py file, a notebook if that is still the stub, or a sole copy."""
+    """Choose what to grade: the .py file or, if that is still the stub, a notebook or a copy."""
     script, *notebooks = (folder / name for name in module.work_names)
-    notebook = next((path for path in notebooks if path.is_file()), None)
-    if notebook and (not script.is_file() or _holds_stub(course, module, script)):
-        return notebook
-    copies = [] if script.is_file() else candidates(module, folder)
-    return copies[0] if len(copies) == 1 else script
+    others = [path for path in candidates(module, folder) if path != script]
+    if script.is_file() and not (others and _holds_stub(course, module, script)):
+        return script
+    begun = [path for path in others if not _holds_stub(course, module, path)] or others
+    named = [path for path in notebooks if path in begun]
+    return named[0] if named else begun[0] if len(begun) == 1 else script
 
 
 def _holds_stub(course: Course, module: Module, path: Path) -> bool:
+    from grader_cli.course.blank import MAX_BYTES, is_blank
+
     try:
         with path.open("rb") as file:
-            return is_stub(course, module, file.read(2**20))
+            return is_blank(course, module, file.read(MAX_BYTES + 1), path.suffix)
     except OSError:
-        return False
-
-
-def is_stub(course: Course, module: Module, content: bytes) -> bool:
-    import ast
-
-    from grader_cli.course.outline import adds_nothing
-    from grader_cli.course.stubs import stub
-    from grader_cli.reading.python import UNPARSABLE, script_text
-
-    fresh = stub(course, module)
-    try:
-        # The size keeps the parser, which is not confined here, away from anything outlandish.
-        is_small = len(content) < 4 * len(fresh.encode())
-        return is_small and adds_nothing(ast.parse(script_text(content)), ast.parse(fresh))
-    except UNPARSABLE:
         return False
 
 

@@ -1,6 +1,6 @@
 """Take each student through the graders, a few at a time, and keep every result as it comes."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator, Mapping
 from concurrent.futures import FIRST_COMPLETED, Future, wait
 from dataclasses import dataclass
 from importlib.metadata import version
@@ -33,7 +33,16 @@ class Finished:
 
 
 class Batch:
-    def __init__(self, course: Course, modules: list[Module], seed: int, store: Store) -> None:
+    def __init__(
+        self,
+        course: Course,
+        modules: list[Module],
+        seed: int,
+        store: Store,
+        test_cells: Mapping[str, Collection[str]],
+    ) -> None:
+        """`test_cells` gives, for a module in nbgrader, those that the instructor has kept."""
+        self.test_cells = test_cells
         self.course = course
         self.modules = modules
         self.seed = seed
@@ -96,7 +105,7 @@ class _Case:
             if isinstance(graded, Graded):
                 results.append(replace(graded.result, file=self.work[id].handed_in_as))
                 bases[id] = Basis(self.digests[id], graded.confinement)
-                notes += self.work[id].notes + _unloadable(graded.result)
+                notes += self.work[id].notes + _worth_a_glance(graded.result)
             else:
                 notes.append(self.reasons.get(id) or _fault(module, graded))
                 results.append(not_graded(module, notes[-1]))
@@ -116,7 +125,9 @@ class _Case:
         for module in self.batch.modules:
             work = self.work.get(module.id)
             has_quiz = self.is_nbgrader or (work and b'"def quiz_' in work.content)
-            if has_quiz and (marks := quiz_marks(self.batch.course, module, work)):
+            marks = quiz_marks(self.batch.course, module, work) if has_quiz else []
+            kept = self.batch.test_cells.get(module.id)
+            if marks := [cell for cell in marks if kept is None or cell.test_id in kept]:
                 yield module.id, marks
 
     def _still_valid(self) -> Iterator[tuple[str, Graded]]:
@@ -138,9 +149,12 @@ def _fault(module: Module, cause: str) -> Note:
     return Note(module.id, FAULT, shown(f"Not graded, by a fault of the grader: {cause}"))
 
 
-def _unloadable(result: ModuleResult) -> list[Note]:
-    """One slip, or a corrupt file, that costs a whole module is worth an instructor's glance."""
+def _worth_a_glance(result: ModuleResult) -> list[Note]:
+    """Tell of one slip that costs a whole module, and of a package that could be installed."""
     first = result.exercises[0].diagnosis
     if first and all(each.diagnosis == first and not each.checks for each in result.exercises):
         return [Note(result.id, "does-not-load", shown(f"It does not load. {first.message}", 600))]
+    for cause in (each.diagnosis for each in result.exercises):
+        if cause and cause.id == "import-error":
+            return [Note(result.id, cause.id, shown(cause.message, 600))]
     return []

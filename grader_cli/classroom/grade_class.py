@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from grader_cli.classroom import pages, tables
+from grader_cli.classroom.assignment import modules_handed_in
 from grader_cli.classroom.batch import Batch, Finished
 from grader_cli.classroom.cluster import ClusterGraders
 from grader_cli.classroom.jobs import Graders, Setup
@@ -25,8 +26,7 @@ from grader_cli.classroom.store import (
     open_store,
 )
 from grader_cli.classroom.summary import Summary
-from grader_cli.classroom.text import counted, shown
-from grader_cli.classroom.work import HandIn
+from grader_cli.classroom.text import shown
 from grader_cli.classroom.worksheet import Worksheet
 from grader_cli.course import Course, Module
 from grader_cli.errors import GradeError
@@ -34,6 +34,10 @@ from grader_cli.errors import GradeError
 if TYPE_CHECKING:
     from grader_cli.classroom.gradebook import Gradebook
 
+NAME_FORMS = {
+    "canvas": " (a file is named like doejane_123_1_FILE, with the user id and any number)",
+    "moodle": " (a file is named like Jane Doe_123_assignsubmission_file_FILE)",
+}
 Tracker = Callable[[Iterable[Finished], int], Iterable[Finished]]
 
 
@@ -64,15 +68,18 @@ def grade_class(
 ) -> Outcome:
     if out.resolve() == path.resolve():
         raise GradeError("Give --out a folder of its own, apart from the submissions.")
-    named = [course.module(name) for name in options.modules if name.lower() != "all"]
-    chosen = [each for each in course.modules if each in named or len(named) < len(options.modules)]
+    chosen = course.select(options.modules) if options.modules else []
     seed = course.manifest.seed if options.seed is None else options.seed
     sheet = Worksheet(options.worksheet, options.columns) if options.worksheet else None
     with ExitStack() as stack:
         ids = [module.id.lower() for module in course.modules]
         roster = stack.enter_context(open_roster(path, out, ids))
-        modules = chosen or _modules_handed_in(course, roster)
-        warnings = _about_some("Passed over, as no student's", roster.strays)
+        # A worksheet's grades are shares of the total, which one student must not raise for all.
+        modules, warnings = (
+            (chosen, []) if chosen else modules_handed_in(course, roster, bool(sheet))
+        )
+        form = NAME_FORMS.get(roster.layout, "")
+        warnings += _about_some(f"Passed over, as no student's{form}", roster.strays)
         if sheet:
             warnings += _enrol(sheet, roster)
         store = stack.enter_context(open_store(out))
@@ -80,7 +87,7 @@ def grade_class(
         if roster.layout == "nbgrader":
             gradebook = stack.enter_context(closing(_open_gradebook(roster.root, modules)))
             roster.add(gradebook.absentees(roster.students))
-        batch = Batch(course, modules, seed, store)
+        batch = Batch(course, modules, seed, store, gradebook.test_cells() if gradebook else {})
         summary = Summary(course, modules)
         private = (roster.root.resolve(), out.resolve())
         setup = Setup(course.root, tuple(module.id for module in modules), seed, private)
@@ -101,7 +108,7 @@ def grade_class(
         store.write(REPORT, pages.report_page(course.manifest.title, summary, seed, warnings))
         paths = [str(out / name) for name in (RESULTS, FEEDBACK, *written, REPORT)]
         if gradebook and gradebook.assignments:
-            paths.append(f"the gradebook of {roster.root}")
+            paths.append(f"the gradebook of {roster.root.resolve()}")
         return Outcome(summary, paths, warnings)
 
 
@@ -116,20 +123,6 @@ def _open_gradebook(root: Path, modules: list[Module]) -> "Gradebook":
             'In the folder that you installed from, run: pip install ".[instructor]"'
         ) from error
     return Gradebook(root, modules)
-
-
-def _modules_handed_in(course: Course, roster: Roster) -> list[Module]:
-    absent = list(course.modules)
-    for student in roster.students:
-        hand_in = HandIn(course, student, roster.layout == "nbgrader")
-        absent = [module for module in absent if not hand_in.candidates(module)]
-    if len(absent) == len(course.modules):
-        raise GradeError(
-            f"No student in {roster.root} has a file such as {absent[0].file_name} "
-            f"(the first was taken to be {roster.students[0].id}). "
-            "With --modules, the report says what each has instead."
-        )
-    return [module for module in course.modules if module not in absent]
 
 
 def _enrol(sheet: Worksheet, roster: Roster) -> list[str]:
@@ -152,9 +145,9 @@ def _write_tables(
         CANVAS: tables.canvas_csv(summary, roster.layout == "canvas"),
     }
     if sheet:
-        files[MOODLE], replaced = sheet.filled(summary.rows, summary.max_total)
-        if replaced:
-            warnings.append(f"{MOODLE} changes {counted(replaced, 'grade')} of the worksheet.")
+        files[MOODLE], replaced, kept = sheet.filled(summary.rows, summary.max_total)
+        warnings += _about_some(f"{MOODLE} changes the grade that the worksheet had for", replaced)
+        warnings += _about_some(f"{MOODLE} keeps the grade that you gave to", kept)
     elif (store.folder / MOODLE).exists():
         warnings.append(f"{MOODLE} is from an earlier run. Give --worksheet to renew it.")
     others = store.results_of_others(student.id for student in roster.students)

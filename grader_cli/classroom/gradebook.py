@@ -20,13 +20,18 @@ from grader_cli.classroom.gradebook_rows import Assignment, Entry, Verdict
 from grader_cli.classroom.results import StudentRecord
 from grader_cli.classroom.roster import Student
 from grader_cli.classroom.store import write_whole
+from grader_cli.classroom.work import NBGRADERS_OWN
 from grader_cli.course import Module
 from grader_cli.errors import GradeError
+from grader_cli.quiz.in_notebook import POINTS
 from grader_cli.record import ExerciseResult, ModuleResult
 
 CONFIG = "nbgrader_config.py"
 TIMESTAMP = "timestamp.txt"
-CARRIED_ALONG = (TIMESTAMP, "submission_secret.txt")  # release_feedback needs both
+NO_PENALTY = (
+    f"{CONFIG} sets a late penalty, which this command does not apply. "
+    "grades.csv says who was late."
+)
 
 
 class Gradebook:
@@ -35,6 +40,10 @@ class Gradebook:
         self.warnings: list[str] = []
         self.assignments: dict[str, Assignment] = {}
         settings = _settings(root)
+        config = settings.config
+        self.has_late_penalty = "plugin_class" in config.AssignLatePenalties or (
+            config.LateSubmissionPlugin.get("penalty_method", "none") != "none"
+        )
         self.autograded = root / settings.autograded_directory
         with self._reporting_errors(), chdir(root):  # db_url may be relative to the course
             self.book = api.Gradebook(_absolute(settings.db_url), settings.course_id)
@@ -47,6 +56,9 @@ class Gradebook:
             enrolled = set(self.book.db.scalars(select(api.Student.id)))
             self.book.db.rollback()  # so that no reader is left to hold up the writes
         return [Student(id) for id in enrolled - {student.name for student in students}]
+
+    def test_cells(self) -> dict[str, set[str]]:
+        return {id: set(assignment.tests) for id, assignment in self.assignments.items()}
 
     def enter(self, finished: Finished) -> None:
         student, record = finished.student, finished.record
@@ -65,6 +77,8 @@ class Gradebook:
                 entry = Entry(database, assignment, student.name, when)
                 entry.write(verdicts, needs_a_look=not record.is_settled(module))
             student.late |= entry.is_late
+            if entry.is_late and self.has_late_penalty and NO_PENALTY not in self.warnings:
+                self.warnings.append(NO_PENALTY)
             shown = {verdict.test_id: verdict.comment for verdict in verdicts}
             notebook = autograded_notebook(finished.work.get(module.id), assignment.cells, shown)
             for name, content in {f"{assignment.notebook_name}.ipynb": notebook, **carried}.items():
@@ -86,6 +100,13 @@ class Gradebook:
         for name in module.exercise_names:
             if f"test_{name}" not in assignment.tests:
                 self.warnings.append(f"The gradebook has no cell test_{name} to put a score in.")
+        usual = {f"test_{e.name}": 0 if e.stretch else e.points for e in module.exercises}
+        usual |= {name: POINTS for name in assignment.tests if name.startswith("quiz_")}
+        if changed := [name for name in usual if assignment.points.get(name, 0) != usual[name]]:
+            self.warnings.append(
+                f"You changed the points of {changed[0]}. Only the gradebook follows that, "
+                f"so take the marks for {module.id} from `nbgrader export`."
+            )
 
     def _time(self, stamp: bytes, student: Student) -> datetime | None:
         try:
@@ -123,7 +144,7 @@ def _absolute(url: str) -> str:
 
 
 def _carried_along(folder: Path) -> Iterator[tuple[str, bytes]]:
-    for name in CARRIED_ALONG:
+    for name in NBGRADERS_OWN:  # release_feedback needs them
         try:
             yield name, on_disk(folder / name, PurePosixPath(name)).read(megabytes=1)
         except Unreadable:

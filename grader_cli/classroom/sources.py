@@ -12,7 +12,7 @@ from grader_cli.classroom.text import shown
 from grader_cli.classroom.work import Work
 from grader_cli.course import Course, Module
 from grader_cli.quiz.in_notebook import POINTS, MarkedCell, cell_questions, mark_notebook
-from grader_cli.reading.ipynb import read_cells
+from grader_cli.reading.ipynb import cells_in
 from grader_cli.reading.python import UNPARSABLE, parse_cell, parse_script, script_text
 from grader_cli.reading.text import UnreadableFile
 
@@ -43,8 +43,7 @@ def syntax_trees(work: Work) -> list[ast.Module]:
         if work.name.endswith(".py"):
             text = script_text(work.content)
             return [parse_script(text, work.name).tree] if len(text) <= MAX_PARSED else []
-        with _as_file(work) as path:
-            cells = read_cells(path)
+        cells = cells_in(work.content, work.name)
         for cell in cells if sum(len(cell.source) for cell in cells) <= MAX_PARSED else ():
             with suppress(*UNPARSABLE):
                 trees.append(parse_cell(cell.source, work.name))

@@ -39,7 +39,7 @@ def canvas_csv(summary: Summary, from_canvas: bool) -> bytes:
             "" if from_canvas else row.student.id,
             "",
             *(None if id in row.unsettled else score for id, score in row.scores.items()),
-            *(None if id in row.unsettled else row.quizzes.get(id, 0) for id in summary.quizzes),
+            *(None if id in row.unsettled else row.quizzes.get(id) for id in summary.quizzes),
         ]
         for row in summary.rows
     )

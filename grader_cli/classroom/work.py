@@ -8,16 +8,17 @@ from grader_cli.classroom.results import Note
 from grader_cli.classroom.roster import Student
 from grader_cli.classroom.text import shown
 from grader_cli.course import Course, Module
+from grader_cli.course.blank import is_blank
 from grader_cli.course.manifest import MANIFEST
 from grader_cli.reading.copies import original_name
 from grader_cli.reading.ipynb import MAX_NOTEBOOK_BYTES
-from grader_cli.workspace import is_stub
 
 MEGABYTES = {".py": 1, ".ipynb": MAX_NOTEBOOK_BYTES // MB}
 MAX_ZIPS = 10
 MAX_CANDIDATES = 10
 MAX_COMPANIONS = 200
 MAX_COMPANION_MEGABYTES = 16
+NBGRADERS_OWN = ("timestamp.txt", "submission_secret.txt")
 COURSE_FOLDERS = ("solutions", "graders", "tests")
 
 
@@ -64,6 +65,15 @@ class HandIn:
     def candidates(self, module: Module) -> list[File]:
         return [file for file in self._files_for(module) if _work_name(module, file)]
 
+    def has_begun(self, module: Module) -> bool:
+        try:
+            return any(
+                not is_blank(self.course, module, _read(file), file.path.suffix)
+                for file in self.candidates(module)[:MAX_CANDIDATES]
+            )
+        except Unreadable:
+            return True
+
     def work(self, module: Module) -> Work | Note:
         """Give the work for a module, or the reason why there is none to grade."""
         candidates = self.candidates(module)
@@ -91,13 +101,14 @@ class HandIn:
     def _files_for(self, module: Module) -> list[File]:
         if not self.folder_per_module:
             return self.files
-        return [file for file in self.files if file.path.parts[0] == module.id]
+        inside = [file for file in self.files if file.path.parts[0] == module.id]
+        return [file for file in inside if file.path.name not in NBGRADERS_OWN]
 
     def _without_stubs(self, module: Module, contents: dict[bytes, File]) -> dict[bytes, File]:
         begun = {
             content: file
             for content, file in contents.items()
-            if file.path.suffix.lower() != ".py" or not is_stub(self.course, module, content)
+            if not is_blank(self.course, module, content, file.path.suffix)
         }
         return begun or dict([contents.popitem()])
 

@@ -68,27 +68,31 @@ class Worksheet:
         listed = {owner.id for owner in self._owners(students).values()}
         return [student for student in students if student.id not in listed]
 
-    def filled(self, rows: list[Row], max_total: int) -> tuple[bytes, int]:
-        """Give the sheet with grades and comments, and how many grades in it were replaced."""
+    def filled(self, rows: list[Row], max_total: int) -> tuple[bytes, list[str], list[str]]:
+        """Give the sheet filled in, whose earlier grade it replaces, and whose it keeps."""
         owners = self._owners([row.student for row in rows])
         by_id = {row.student.id: row for row in rows}
-        sheet, replaced = [self.header], 0
+        sheet, replaced, kept = [self.header], [], []
         for participant in self.participants:
             row, cells = by_id[owners[participant.id].id], list(participant.cells)
-            # A grade that was given by hand for work outside the download must not become 0.
-            is_given = bool(before := self._cell(participant, GRADE)) and not row.handed_in
-            if max_total and not row.unsettled and not is_given:
+            sheet.append(cells)
+            name = self._cell(participant, NAME) or row.student.id
+            before, comment = self._cell(participant, GRADE), self._cell(participant, COMMENTS)
+            is_ours = comment.startswith(OUR_COMMENT)
+            # It was given by hand: with a comment, or for work that could not be graded here.
+            if before and ((comment and not is_ours) or row.unsettled or not row.handed_in):
+                kept += [] if is_ours else [name]
+                continue
+            if max_total and not row.unsettled:
                 scaled = min(
                     round(participant.maximum * row.total / max_total, 2), participant.maximum
                 )
                 grade = f"{scaled:.2f}".replace(".", participant.decimal_mark)
-                replaced += before not in ("", grade)
+                replaced += [] if before in ("", grade) else [name]
                 cells[self.columns[GRADE]] = grade
-            comment = self._cell(participant, COMMENTS)
-            if COMMENTS in self.columns and (not comment or comment.startswith(OUR_COMMENT)):
+            if COMMENTS in self.columns and (is_ours or not comment):
                 cells[self.columns[COMMENTS]] = OUR_COMMENT + html.escape(row.comment)
-            sheet.append(cells)
-        return codecs.BOM_UTF8 + csv_bytes(sheet), replaced
+        return codecs.BOM_UTF8 + csv_bytes(sheet), replaced, kept
 
     def _owners(self, students: list[Student]) -> dict[str, Student]:
         """Match participants to submissions. A group's folder has its name and its own id."""

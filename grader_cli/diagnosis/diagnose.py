@@ -105,7 +105,8 @@ class _Case:
             return None
         first, run = mistakes[0], smallest(rivals[0].explained)
         if len(mistakes) == 1:
-            return self._diagnosis("mistake", first.id, first.message, first.advice, run=run)
+            named = self._diagnosis("mistake", first.id, first.message, first.advice, run=run)
+            return replace(named, check=_main_title(rivals[0].explained, run))
         second = mistakes[1]
         if len(rivals) > 1 and set(rivals[0].explained) & set(rivals[1].explained):
             message = f"One of two mistakes. Either: {first.message} Or: {second.message}"
@@ -135,6 +136,12 @@ class _Case:
 
 def _fix_first(name: str, kind: Literal["mistake", "symptom"], id: str, message: str) -> Diagnosis:
     return Diagnosis(kind, id, message, f"Fix {name} first.", fix_first=name)
+
+
+def _main_title(explained: list[CheckRun], shown: CheckRun) -> str:
+    """The smallest input may belong to an edge case, whose title has no bearing on the mistake."""
+    call = failure_of(explained[0]).call
+    return (explained[0] if call and call.probe is None else shown).check.title
 
 
 def _widest(fits: list[Fit]) -> list[Fit]:

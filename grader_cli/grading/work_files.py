@@ -56,7 +56,7 @@ def choice_notices(module: Module, chosen: Path) -> list[Notice]:
     others = [
         path for path in others if path.name != module.file_name and not path.samefile(chosen)
     ]
-    words = f"Not graded: {_listed(others)}. The file that counts is {chosen.name}."
+    words = f"Not graded: {_listed(others)}. To use a copy, give it the name {chosen.name}."
     return [Notice("other-copies", words)] if others else []
 
 

@@ -58,13 +58,13 @@ def next_exercise(progress: Progress, modules: list[Module]) -> tuple[Module, st
 
 def _from_latest(progress: Progress, modules: list[Module]) -> list[Module]:
     """Rotate the modules, so that someone who started in the middle is not sent back to the top."""
-    touched = [
-        (latest.at, -index)
+    starts = [index for index, module in enumerate(modules) if module.id == progress.current]
+    starts += (
+        index
         for index, module in enumerate(modules)
-        for latest in progress.exercises.get(module.id, {}).values()
-        if latest.status != "todo"
-    ]
-    start = -max(touched)[1] if touched else 0
+        if any(each.status != "todo" for each in progress.exercises.get(module.id, {}).values())
+    )
+    start = starts[0] if starts else 0
     return modules[start:] + modules[:start]
 
 

@@ -17,7 +17,7 @@ def draw(measured: Measured) -> bytes:
     rows, columns = (len(pairs), 3) if pairs else (1, len(measured.pairs))
     width = max(columns * PANEL_WIDTH, LEAST_WIDTH)
     opening = (
-        f"Your {picture.exercise}, the expected result and their difference. In the expected one:"
+        f"Your {picture.exercise}, the expected result and their difference. What to expect:"
         if pairs
         else f"Drawn from your {picture.exercise}."
     )

@@ -44,6 +44,7 @@ class Progress(Struct):
     questions: dict[str, dict[str, list[Attempt]]] = field(default_factory=dict)
     hints: dict[str, dict[str, int]] = field(default_factory=dict)  # how many were shown
     labs: dict[str, Time] = field(default_factory=dict)  # when each last ran to its end
+    current: str | None = None  # the module that was last graded alone, or reset
 
     def exercise(self, module: str, name: str) -> ExerciseProgress | None:
         return self.exercises.get(module, {}).get(name)

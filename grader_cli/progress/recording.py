@@ -30,6 +30,8 @@ def _saving(workspace: Path) -> Iterator[Progress]:
 def record_results(workspace: Path, record: Record) -> None:
     """Store the exercises of `record`, and leave the others as they were."""
     with _saving(workspace) as progress:
+        if len(record.modules) == 1:
+            progress.current = record.modules[0].id
         for module in record.modules:
             stored = progress.exercises.setdefault(module.id, {})
             for result in module.exercises:
@@ -72,6 +74,7 @@ def record_lab(workspace: Path, name: str) -> None:
 def record_reset(workspace: Path, module: str) -> None:
     """Note that a module is all to do again."""
     with _saving(workspace) as progress:
+        progress.current = module
         progress.hints.pop(module, None)
         stored = progress.exercises.get(module, {})
         for name, before in stored.items():

@@ -12,13 +12,18 @@ PIECES = re.compile(
 MARKDOWN_SIGNS = re.compile(r"[\\`*_\[\]<>|&~]")
 
 
-def without_tex(lesson: str) -> str:
+def without_tex(lesson: str, encoding: str = "utf-8") -> str:
     """Raises MathsError for a formula that a terminal cannot show."""
+
+    def shown(tex: str) -> str:
+        text = to_unicode(tex)
+        can_be_written = text.encode(encoding, "ignore").decode(encoding) == text
+        return _escaped(text if can_be_written else " ".join(tex.split()))
 
     def convert(piece: re.Match[str]) -> str:
         if piece["block"]:
-            return f"> {_escaped(to_unicode(piece['block']))}"
-        return _escaped(to_unicode(piece["inline"])) if piece["inline"] else piece[0]
+            return f"> {shown(piece['block'])}"
+        return shown(piece["inline"]) if piece["inline"] else piece[0]
 
     return PIECES.sub(convert, lesson)
 

@@ -42,26 +42,31 @@ class _Stored(Struct):
 
 
 def read_cells(path: Path) -> list[Cell]:
+    fix = "Clear its outputs and save it again."
+    return cells_in(read_limited(path, MAX_NOTEBOOK_BYTES, "a notebook", fix), path.name)
+
+
+def cells_in(content: bytes, name: str) -> list[Cell]:
     """Give the cells that hold a learner's code. nbgrader's test cells are not among them."""
-    stored = _decode(path)
+    stored = _decode(decode(content), name)
     sheets = stored.worksheets or [stored]
     if all(sheet.cells is None for sheet in sheets):
-        raise UnreadableFile(f"{path.name} has no cells. Save it again from Jupyter.")
-    cells = []
+        raise UnreadableFile(f"{name} has no cells. Save it again from Jupyter.")
+    code: list[Cell] = []
+    text: list[Cell] = []
     for number, cell in enumerate((c for sheet in sheets for c in sheet.cells or ()), start=1):
         marks = (cell.metadata and cell.metadata.nbgrader) or _Marks()
         # One stray key turns an answer into a text cell.
         if marks.solution or (cell.cell_type == "code" and not marks.grade):
             source = _joined(cell.source or cell.input or "")
-            cells.append(Cell(number, with_newlines(source)))
+            (code if cell.cell_type == "code" else text).append(Cell(number, with_newlines(source)))
+    cells = text + code  # so that an attempt set aside as text never replaces one that runs
     if sum(len(cell.source) for cell in cells) > MAX_CODE_CHARACTERS:
-        raise UnreadableFile(f"The code in {path.name} is over the limit of 1 MB.")
+        raise UnreadableFile(f"The code in {name} is over the limit of 1 MB.")
     return cells
 
 
-def _decode(path: Path) -> _Stored:
-    fix = "Clear its outputs and save it again."
-    text = decode(read_limited(path, MAX_NOTEBOOK_BYTES, "a notebook", fix))
+def _decode(text: str, name: str) -> _Stored:
     with suppress(msgspec.MsgspecError, RecursionError):
         return msgspec.json.decode(text, type=_Stored)
     if len(text) <= MAX_LENIENT_CHARACTERS:
@@ -71,7 +76,7 @@ def _decode(path: Path) -> _Stored:
         cause = "It holds the markers of a git merge conflict: resolve that."
     else:
         cause = "It may be cut short, or another kind of file: save it again from Jupyter."
-    raise UnreadableFile(f"{path.name} is not a valid notebook. {cause}")
+    raise UnreadableFile(f"{name} is not a valid notebook. {cause}")
 
 
 def _joined(source: str | list[str]) -> str:

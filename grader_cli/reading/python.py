@@ -22,10 +22,12 @@ SCRIPT_ESCAPE = re.compile(r"(\s*)(?:%%?[a-z]|![a-z]).*")
 ODD_SPACES = dict.fromkeys([0xA0, *range(0x2000, 0x200B), 0x202F, 0x205F, 0x3000], " ")
 INVISIBLE = dict.fromkeys([0xAD, *range(0x200B, 0x2010), 0x2060, 0xFEFF], "")
 CURLY_QUOTES = {0x2018: "'", 0x2019: "'", 0x201C: '"', 0x201D: '"'}
+DASHES = dict.fromkeys([0x2010, 0x2011, 0x2013, 0x2212], "-")
 BAD_CHARACTER = re.compile(r"invalid (?:non-printable )?character.*U\+([0-9A-F]+)")
 
 SPACE = "This line has a no-break or invisible space, as text pasted from a web page does."
 QUOTE = "This line has curly quotes, which were read as straight ones."
+DASH = "This line has a typeset dash, which was read as a minus."
 MAGIC = "This line is for Jupyter, and was left out."
 
 
@@ -93,6 +95,9 @@ def _mend_character(lines: list[str], index: int, problem: str) -> str | None:
         # An apostrophe between double quotes is harmless whichever way it is read.
         lines[index] = lines[index].translate(CURLY_QUOTES)
         return QUOTE
+    if character in DASHES:
+        lines[index] = lines[index].translate(DASHES)
+        return DASH
     return None
 
 

@@ -15,7 +15,10 @@ NO_BREAK, STAND_IN = "\N{NO-BREAK SPACE}", "\N{BRAILLE PATTERN BLANK}"
 def render_lesson(lesson: str) -> str:
     console = Console()
     with console.capture() as captured:
-        text = without_tex(lesson).replace(NO_BREAK, STAND_IN)
+        text = without_tex(lesson, console.encoding).replace(NO_BREAK, STAND_IN)
         markdown = Markdown(text, code_theme="ansi_dark", hyperlinks=False)
         console.print(markdown, width=min(console.width, MAX_WIDTH))
-    return re.sub(r" +$", "", captured.get().replace(STAND_IN, " "), flags=re.MULTILINE)
+    shown = captured.get().replace(STAND_IN, " ")
+    if not console.encoding.startswith("utf"):
+        shown = shown.replace("\N{LEFT HALF BLOCK}", "|").replace("\N{MINUS SIGN}", "-")
+    return re.sub(r" +$", "", shown, flags=re.MULTILINE)

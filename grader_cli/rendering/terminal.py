@@ -1,5 +1,6 @@
 """The terminal report: a line for each exercise, a few for each failure, then the next step."""
 
+import math
 import textwrap
 from pathlib import Path
 
@@ -10,6 +11,7 @@ from grader_cli.record import Diagnosis, ExerciseResult, ModuleResult, Record
 from grader_cli.shell import shortest
 
 MAX_FAILURE_LINES = 10
+FRAME_LINES = 7  # the heading, the score and the next step
 MAX_WIDTH = 110
 LABEL_WIDTH = 10
 INDENT = "    "
@@ -23,25 +25,30 @@ class TerminalReport:
         self.console = console or Console(highlight=False, soft_wrap=True)
         self.width = min(self.console.width, MAX_WIDTH)
 
-    def module(self, result: ModuleResult) -> None:
+    def module(self, result: ModuleResult, one_screen: bool = False) -> None:
         self._print(Text(f"{result.id}: {result.title}", "bold"))
         self._print(Text(shortest(Path(result.file)), "dim"))
-        self.exercises(result)
+        fits = one_screen and self.console.is_terminal
+        taken = FRAME_LINES + len(result.exercises) + 2 * len(result.notices)
+        self.exercises(result, self.console.height - taken if fits else math.inf)
         for notice in result.notices:
             for line in self._row("Note", _one_line(str(notice)), "  "):
                 self._print(line)
         self.score(result)
         self._print(Text())
 
-    def exercises(self, result: ModuleResult) -> None:
+    def exercises(self, result: ModuleResult, room: float = math.inf) -> None:
+        """Explain the first failure, and as many more as `room` has lines for."""
         shown: list[Diagnosis] = []
         for exercise in result.exercises:
             self._print(_headline(exercise))
             # A fault of the whole file fails every exercise alike, and is told once.
             if exercise.diagnosis and (exercise.checks or exercise.diagnosis not in shown):
-                shown.append(exercise.diagnosis)
-                for line in self._failure_lines(exercise.diagnosis):
+                lines = self._failure_lines(exercise.diagnosis)
+                room -= len(lines)
+                for line in lines if room >= 0 or not shown else ():
                     self._print(line)
+                shown.append(exercise.diagnosis)
 
     def score(self, result: ModuleResult) -> None:
         if result.max_score:

@@ -218,7 +218,8 @@ def test_a_moodle_download(grade_class, small_course, right, lay_out, zipped, ta
     done = grade_class("download.zip", "--worksheet", "sheet.csv", "--column", "Grade=Note")
     assert "Not in sheet.csv: s004." in done.stderr
     filled = table(tmp_path / "out/moodle.csv", "Full name")
-    assert [row["Note"] for row in filled.values()] == ["20.00", "30.00", "0.00"]
+    assert [row["Note"] for row in filled.values()] == ["30.00", "30.00", "0.00"]
+    assert "Only 1 of 3 students worked on module2, and it is left out" in done.stderr
     assert list(table(tmp_path / "out/grades.csv")) == ["s001", "s002", "s003", "s004"]
     assert (tmp_path / "sheet.csv").read_text() == sheet
 

@@ -36,8 +36,11 @@ def test_scores_and_comments_reach_formgrader_export_and_feedback(
         return Gradebook(f"sqlite:///{root / 'gradebook.db'}", "transformerlings")
 
     assert run_grade("export", "nbgrader", root, "--modules", "module3").returncode == 0
+    path = root / f"source/module3/{NOTEBOOK}.ipynb"
+    solved = json.loads(path.read_bytes())
+    del solved["cells"][-3:]  # the last question of the quiz
+    path.write_text(json.dumps(solved))
     nbgrader("generate_assignment", "module3")
-    solved = json.loads((root / f"source/module3/{NOTEBOOK}.ipynb").read_bytes())
     blank = json.loads((root / f"release/module3/{NOTEBOOK}.ipynb").read_bytes())
     names = definitions(ast.parse(course.solution(course.module("module3"))))
     messy = copy.deepcopy(blank)
@@ -82,15 +85,22 @@ def test_scores_and_comments_reach_formgrader_export_and_feedback(
         )
         book.find_grade("test_score_terms", *place).manual_score = 0.5
         book.find_comment("interpolate_positions", *place).manual_comment = "See me."
+        book.find_grade_cell("test_score_terms", *place[:2]).max_score = 2
         book.db.commit()
+    with (root / "nbgrader_config.py").open("a") as config:
+        config.write("\nc.LateSubmissionPlugin.penalty_method = 'zero'\n")
     again = run_grade("class", root / "submitted", "--out", "out")
     assert "0 graded now, 4 unchanged" in again.stdout
+    assert "changed the points of test_score_terms" in again.stderr
+    assert "sets a late penalty" in again.stderr
 
     nbgrader("export")
     exported = table(root / "grades.csv", "student_id")
     full = float(exported["s001"]["max_score"])
     assert [float(exported[id]["score"]) for id in grades] == [full, 3.5, 0, 0, 0, 0]
-    assert full == 5 + float(grades["s001"]["module3_quiz"]) > 5
+    assert full == 6 + float(grades["s001"]["module3_quiz"]) > 6
+    possible = table(tmp_path / "out/canvas.csv", "Student")["Points Possible"]
+    assert possible["module3: Quiz"] == grades["s001"]["module3_quiz"]
 
     formgrader = NbGraderAPI(CourseDirectory(root=str(root), course_id="transformerlings"))
     assert formgrader.get_autograded_students("module3") == grades.keys() - {"s006"}

@@ -1,5 +1,6 @@
 """Which files are whose, and which one counts. No code is run here."""
 
+import json
 import os
 import stat
 import zipfile
@@ -7,6 +8,7 @@ import zipfile
 import pytest
 
 from grader_cli.classroom import files
+from grader_cli.classroom.assignment import modules_handed_in
 from grader_cli.classroom.roster import open_roster
 from grader_cli.classroom.work import HandIn, Work
 from grader_cli.course.stubs import stub
@@ -47,6 +49,26 @@ def work_in(read, lay_out, tmp_path):
 )
 def test_the_work_is_found_and_gets_its_proper_name(work_in, handed_in):
     assert work_in(handed_in).files == {NAME: b"mine"}
+
+
+def test_a_notebook_as_released_gives_way(work_in, small_course):
+    cells = [stub(small_course, small_course.modules[0]), "def quiz_1():\n    pass", "check()"]
+    released = json.dumps({"cells": [{"source": cell} for cell in cells]})
+    assert work_in({"module1.ipynb": released, NAME: "mine"}).files == {NAME: b"mine"}
+    assert work_in({"module1.ipynb": released.replace("pass", "return 1")}).id == "ambiguous-file"
+
+
+def test_a_stub_that_comes_along_sets_no_module(small_course, lay_out, tmp_path):
+    first, second = small_course.modules
+    blank = stub(small_course, second)
+    handed_in = {f"s00{n}/{NAME}": "mine" for n in range(4)} | {f"s001/{second.file_name}": blank}
+    lay_out(tmp_path / "class", handed_in)
+    with open_roster(tmp_path / "class", tmp_path / "out", []) as roster:
+        assert modules_handed_in(small_course, roster, False) == ([first], [])
+        lay_out(tmp_path / "class", {f"s002/{second.file_name}": "mine"})
+        modules, [warning] = modules_handed_in(small_course, roster, False)
+    assert modules == [first, second]
+    assert warning.startswith("Only 1 of 4 students worked on module2, and it counts for all.")
 
 
 def test_a_stub_gives_way_except_to_a_folder_of_solutions(work_in, small_course):

@@ -32,7 +32,7 @@ def fill(tmp_path):
             )
             for name, id, score in students
         ]
-        filled, _ = Worksheet(path, dict(columns)).filled(rows, max_total=3)
+        filled, *_ = Worksheet(path, dict(columns)).filled(rows, max_total=3)
         return list(csv.reader(io.StringIO(filled.decode("utf-8-sig"))))[1:]
 
     return fill
@@ -74,6 +74,11 @@ def test_no_zero_is_entered_where_the_instructor_must_decide_or_has(fill):
     assert [row[3] for row in fill(SHEET, unsettled=("m",))] == ["", ""]
     rows = fill(SHEET.replace("s002,,", "s002,,7.00"), [("é001", "11", None), ("s002", "12", None)])
     assert [row[3] for row in rows] == ["0.00", "7.00"]
+
+
+def test_a_grade_that_comes_with_the_instructors_comment_is_kept(fill):
+    rows = fill(SHEET.replace("s002,,", "s002,,7.00").replace("é001,,", "é001,,7.00"))
+    assert [(row[3], row[6][:6]) for row in rows] == [("3.33", "Autogr"), ("7.00", "See me")]
 
 
 @pytest.mark.parametrize(

@@ -126,3 +126,9 @@ def rms(x, eps):
 """
     assert leaks(solution, "Try `p = x.pow(2).mean(dim = -1)`.") == ["x.pow(2).mean(dim=-1)"]
     assert leaks(solution, 'return power**0.5; shown = "outside of any marked region"') == []
+
+
+def test_a_console_without_greek_gets_the_tex(run_grade):
+    done = run_grade("lesson", "module4", env={"PYTHONIOENCODING": "cp1252"}, encoding="cp1252")
+    assert r"\theta" in done.stdout
+    assert " ?" not in done.stdout

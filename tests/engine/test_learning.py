@@ -41,7 +41,10 @@ def test_someone_who_starts_in_the_middle_is_not_sent_back(grade, write):
     grade("init", ".")
     write(module="module2", edits={".mean(": ".sum("})
     grade("module2")
+    grade("all")
     assert "Next: fix RMSNorm" in grade().stdout
+    grade("reset", "module2", "--yes")
+    assert "Next: fill in module2_norms.py" in grade().stdout
 
 
 def test_each_call_shows_one_more_hint(grade):

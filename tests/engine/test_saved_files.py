@@ -48,6 +48,7 @@ MENDED = {
     "zero-width space": ("rows = centre", "rows =\u200b centre", "space", 23),
     "two files joined": ("def outer", "\ufeffdef outer", "space", 13),
     "curly quotes": ('"x has no axis"', "\u201cx hasn\u2019t one\u201d", "curly", 8),
+    "minus sign": ("x - x", "x \u2212 x", "dash", 9),
     "line magic": ("import torch", "%matplotlib inline\nimport torch", "Jupyter", 1),
     "cell magic": ("import torch", "%%writefile a.py\nimport torch", "Jupyter", 1),
     "shell escape": ("import torch", "import torch\n!pip install torch", "Jupyter", 2),
@@ -73,7 +74,7 @@ CONFLICT = "<<<<<<< HEAD\n    rows = centre(x)\n=======\n    rows = x\n>>>>>>> t
 AMBIGUOUS = {
     "merge conflict": ("    rows = centre(x)", CONFLICT, "merge conflict", 23),
     "a tab among spaces": ("    rows = centre(x)", "\trows = centre(x)", "tabs", 23),
-    "minus sign": ("x - x.mean", "x \u2212 x.mean", "type it again", 9),
+    "times sign": ("x - x.mean", "x \u00d7 x.mean", "type it again", 9),
     "C's not": ("rows = centre(x)", "rows = !x", "invalid syntax", 23),
 }
 
@@ -118,7 +119,9 @@ def test_of_two_copies_neither_is_guessed(save, clean):
 
 def test_the_proper_name_counts_and_a_copy_is_pointed_out(save, clean, small_course):
     save(clean, "module1_basics (1).py")
-    result = save(stub(small_course, small_course.modules[0]))
+    blank = stub(small_course, small_course.modules[0])
+    assert passed(save(blank))  # a stub gives way
+    result = save(blank + "begun = True")
     assert result.score == 0
     assert "Not graded: module1_basics (1).py" in result.notices[0].message
 

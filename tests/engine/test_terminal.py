@@ -1,5 +1,6 @@
 """The report, in a real pseudo-terminal and in a pipe."""
 
+import io
 import os
 import re
 import subprocess
@@ -8,6 +9,9 @@ from contextlib import suppress
 from pathlib import Path
 
 import pytest
+from rich.console import Console
+
+from grader_cli.rendering.terminal import TerminalReport
 
 COLOUR = re.compile(r"\x1b\[(?:\d+;)*3\d")
 ESCAPE = re.compile(r"\x1b\[[\d;]*m")
@@ -68,3 +72,14 @@ def test_a_syntax_error_is_told_once_with_no_frame_of_ours(run_grade, small_cour
     done = run_grade("1", "--course", small_course.root, cwd=work)
     assert done.stdout.count("module1_basics.py, line 2: def f(:") == 1
     assert "grader_cli" not in done.stdout + done.stderr
+
+
+def test_on_one_screen_the_first_failure_stays_in_sight(small_course, small_judge, work, write):
+    write("def outer(a, b): return a\ndef cube(x): return x", edits={"x - x.mean": "x + x.mean"})
+    result = small_judge.grade(small_course.modules[0], work)
+    for height, explained in ((12, 1), (60, 3)):
+        screen = io.StringIO()
+        console = Console(file=screen, force_terminal=True, width=80, height=height)
+        TerminalReport(console).module(result, one_screen=True)
+        assert screen.getvalue().count("Check") == explained
+        assert "It adds the mean." in screen.getvalue()

@@ -172,3 +172,8 @@ def test_an_earlier_notebook_is_imported_only_with_own(hand_in, small_course):
     assert hand_in(cells, "module2.ipynb", own=True)["Stack"].status == "failed"
     hand_in(CELLS)
     assert hand_in(cells, "module2.ipynb", own=True)["Stack"].status == "passed"
+
+
+def test_an_attempt_set_aside_as_text_does_not_replace_the_answer(hand_in):
+    old = with_marks(nbformat.v4.new_markdown_cell(CUBE.replace("3", "2")), solution=True)
+    assert statuses(hand_in([*CELLS, old])) == ALL_PASS
