@@ -82,7 +82,9 @@ class Matcher:
             atol = mine.mismatch.atol or (mine.call.atol if mine.call else 0.0)
             rtol = max(mine.mismatch.rtol, 1e-6)
             if mismatch(mine.observed, theirs.observed, ROUNDING * atol, ROUNDING * rtol):
-                return Likeness.OTHER_NUMBERS
+                # Where only the gradient is wrong, its numbers depend on how the code is written.
+                is_gradient = mine.id == "wrong-gradient"
+                return Likeness.OTHER_FAILURE if is_gradient else Likeness.OTHER_NUMBERS
             return Likeness.SAME_NUMBERS if _is_distinctive(mine) else Likeness.SAME_FAILURE
         if mine.raised and theirs.raised:
             same = _same_exception(mine.raised, theirs.raised)

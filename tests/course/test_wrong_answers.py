@@ -15,3 +15,14 @@ def test_no_wrong_answer_passes(course, judge, tmp_path, module, batch):
     for answer in answers:
         answer.write(course, module, tmp_path)
         assert not passes(judge, module, answer.exercise, tmp_path), answer.bug
+
+
+def test_a_mistake_is_named_though_its_gradient_differs_at_a_singular_point(
+    course, judge, tmp_path
+):
+    module = course.module("module7")
+    answers = wrong_answers(BATCHES / "common", module)
+    [answer] = [each for each in answers if each.true_names == ["eps-outside-root"]]
+    answer.write(course, module, tmp_path)
+    [result] = judge.grade(module, tmp_path, [answer.exercise]).exercises
+    assert result.diagnosis.id == "eps-outside-root"

@@ -26,7 +26,8 @@ def on_screen(small_course, work, write):
         screen, terminal = os.openpty()
         termios.tcsetwinsize(terminal, (24, columns))
         command = [Path(sys.executable).with_name("grade"), "1", "--course", small_course.root]
-        env = {"TERM": "xterm", "PATH": os.environ["PATH"], **env}
+        kept = {name: value for name, value in os.environ.items() if name.endswith("PATH")}
+        env = {"TERM": "xterm", **kept, **env}
         shown = b""
         with subprocess.Popen(command, cwd=work, env=env, stdin=terminal, stdout=terminal):
             os.close(terminal)
