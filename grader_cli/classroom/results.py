@@ -51,5 +51,4 @@ def not_graded(module: Module, reason: Note) -> ModuleResult:
         ExerciseResult(each.name, each.stretch, "failed", 0, each.points, diagnosis, [])
         for each in module.exercises
     ]
-    points = sum(each.points for each in module.exercises if not each.stretch)
-    return ModuleResult(module.id, module.title, "", 0, points, exercises)
+    return ModuleResult(module.id, module.title, "", 0, module.core_points, exercises)

@@ -2,12 +2,9 @@
 
 import ast
 import warnings
-from collections.abc import Iterator
-from contextlib import AbstractContextManager, contextmanager, suppress
+from contextlib import AbstractContextManager, suppress
 from dataclasses import replace
-from pathlib import Path
 
-from grader_cli.classroom.jobs import staged
 from grader_cli.classroom.text import shown
 from grader_cli.classroom.work import Work
 from grader_cli.course import Course, Module
@@ -19,16 +16,10 @@ from grader_cli.reading.text import UnreadableFile
 MAX_PARSED = 200_000  # characters: the parser is not confined here
 
 
-@contextmanager
-def _as_file(work: Work) -> Iterator[Path]:
-    with staged({work.name: work.content}) as folder:
-        yield folder / work.name
-
-
 def quiz_marks(course: Course, module: Module, work: Work | None) -> list[MarkedCell]:
     if work and work.name.endswith(".ipynb"):
-        with _as_file(work) as path, _quietly(), suppress(UnreadableFile):
-            marked = mark_notebook(course, module, path)
+        with _quietly(), suppress(UnreadableFile):
+            marked = mark_notebook(course, module, cells_in(work.content, work.name))
             return [replace(cell, comment=shown(cell.comment, 1000)) for cell in marked]
     return [
         MarkedCell(question.name, question.test_id, "unanswered", 0.0, POINTS, "Not answered.")

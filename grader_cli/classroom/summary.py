@@ -47,10 +47,7 @@ class CommonMistake:
 class Summary:
     def __init__(self, course: Course, modules: list[Module]) -> None:
         self.modules = modules
-        self.points = {
-            module.id: sum(each.points for each in module.exercises if not each.stretch)
-            for module in modules
-        }
+        self.points = {module.id: module.core_points for module in modules}
         self.unordered: list[Row] = []
         self.quiz_points: dict[str, float] = {}
         self.regraded = 0

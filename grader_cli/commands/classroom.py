@@ -49,7 +49,7 @@ def classroom(
     """Grade a whole class.
 
     PATH is a folder with a subfolder for each student, an nbgrader course, or a download from
-    Canvas or Moodle. Without --modules, it grades those that anyone handed in. Run it again to
+    Canvas or Moodle. Without --modules, it grades those that anyone worked on. Run it again to
     resume: it regrades only what has changed.
     """
     import gc

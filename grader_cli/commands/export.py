@@ -136,6 +136,6 @@ def gradescope(out: Path, modules: list[str], course_root: Path | None) -> None:
     course = load_course(course_root)
     chosen = course.select(modules)
     path = write_export(out, "autograder.zip", autograder_zip(course, chosen))
-    points = sum(each.points for module in chosen for each in module.exercises if not each.stretch)
+    points = sum(module.core_points for module in chosen)
     click.echo(f"wrote {path}: set the assignment's autograder points to {points}")
     click.echo("It holds the solutions, so keep it from students.")

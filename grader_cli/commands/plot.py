@@ -26,7 +26,7 @@ def plot(name: str, folder: Path | None, own: bool, course_root: Path | None) ->
     from grader_cli.workspace import require_workspace
 
     course = load_course(course_root)
-    modules = course.modules if name.lower() == "all" else [course.module(name, ["all"])]
+    modules = course.select([name], ["all"])
     modules = [each for each in modules if (course.graders_folder(each) / "pictures.py").exists()]
     if not modules:
         raise GradeError(f"The course has no pictures for {name}.")

@@ -84,9 +84,7 @@ def _choose_modules(
     if not names and not exercises:
         raise GradeError(f"Name a module, as in: grade {course.modules[0].id}")
     commands = getattr(click.get_current_context().find_root().command, "commands", ())
-    named = [course.module(name, ["all", *commands]) for name in names if name.lower() != "all"]
-    everything = len(named) < len(names) or not names
-    modules = [module for module in course.modules if everything or module in named]
+    modules = course.select(names, ["all", *commands])
     known = [name for module in modules for name in module.exercise_names]
     for name in exercises:
         if name in known:

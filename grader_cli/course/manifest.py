@@ -69,6 +69,10 @@ class Module(Struct, frozen=True, forbid_unknown_fields=True):
     def exercise_names(self) -> list[str]:
         return [exercise.name for exercise in self.exercises]
 
+    @property
+    def core_points(self) -> int:
+        return sum(exercise.points for exercise in self.exercises if not exercise.stretch)
+
 
 class Lab(Struct, frozen=True, forbid_unknown_fields=True):
     """An experiment that runs the learner's own code."""
@@ -127,9 +131,9 @@ class Course:
             message += " For another course, give --course DIR."
         raise GradeError(message)
 
-    def select(self, names: Sequence[str]) -> list[Module]:
+    def select(self, names: Sequence[str], other_words: Sequence[str] = ()) -> list[Module]:
         """Give the modules named, in the course's order. No name, or `all`, means every one."""
-        named = [self.module(name) for name in names if name.lower() != "all"]
+        named = [self.module(name, other_words) for name in names if name.lower() != "all"]
         everything = len(named) < len(names) or not names
         return [module for module in self.modules if everything or module in named]
 

@@ -18,7 +18,7 @@ from grader_cli.quiz.marking import UNANSWERED, Mark, mark
 from grader_cli.quiz.plaintext import one_line
 from grader_cli.quiz.posing import Posed, pose
 from grader_cli.quiz.wording import choose_language
-from grader_cli.reading.ipynb import read_cells
+from grader_cli.reading.ipynb import Cell
 from grader_cli.reading.python import parse_cell
 
 POINTS = 0.25  # so that a module's quiz weighs about as much as its exercises
@@ -78,19 +78,19 @@ def _posed(path: Path, changed_at: int, seed: int) -> list[CellQuestion]:
     ]
 
 
-def mark_notebook(course: Course, module: Module, notebook: Path) -> list[MarkedCell]:
+def mark_notebook(course: Course, module: Module, cells: list[Cell]) -> list[MarkedCell]:
     """Mark the quiz answers in a submitted notebook without running it, one result a question.
 
     `grade class` calls this in its own process, with the student's notebook for the module. It
     needs no torch, and loads a quiz once. It takes no seed: questions are drawn as at export,
     whatever seed the code is graded with. In a gradebook, write `score / max_score` times the
     cell's own points to the grade `test_id`, and `comment` to the comment `answer_id`.
-    A module without a quiz gives []. A corrupt file raises UnreadableFile.
+    A module without a quiz gives [].
     """
     questions = cell_questions(course, module)
     answers: dict[str, Definition] = {}
     broken = []
-    for cell in read_cells(notebook):
+    for cell in cells:
         if "def quiz_" not in cell.source:
             continue
         if (found := _definitions(cell.source)) is None:

@@ -12,6 +12,8 @@ from typing import Any
 
 import yaml
 
+from grader_cli.reading.text import with_newlines
+
 MAX_BYTES = 1_000_000
 MAX_DEPTH = 20
 
@@ -57,7 +59,7 @@ def read_text(path: Path) -> str:
     except UnicodeDecodeError as error:
         line = raw.count(b"\n", 0, error.start) + 1
         raise YamlError(line, "this is not UTF-8 text. Save the file as UTF-8.") from error
-    text = re.sub(r"\r\n?", "\n", text)
+    text = with_newlines(text)
     if found := _CONTROL.search(text):
         line = text.count("\n", 0, found.start()) + 1
         raise YamlError(line, f"remove the control character U+{ord(found[0]):04X}.")

@@ -21,6 +21,7 @@ from grader_cli.course.stubs import stub
 from grader_cli.export.folder import write_folder
 from grader_cli.export.nbgrader_course import course_files
 from grader_cli.quiz.in_notebook import POINTS, cell_questions, mark_notebook
+from grader_cli.reading.ipynb import read_cells
 
 pytestmark = [
     pytest.mark.skipif(sys.platform == "win32", reason="nbgrader's exchange needs Unix"),
@@ -138,7 +139,7 @@ def test_round_trip(course, judge, nbgrader, tmp_path, id):
     module, root, desk = course.module(id), tmp_path / "my cöurse", tmp_path / "student"
     write_folder(root, course_files(course, [module], "en"), force=False)
     path = root / "source" / id / f"{module.import_name}.ipynb"
-    assert {each.status for each in mark_notebook(course, module, path)} == {"right"}
+    assert {each.status for each in mark_notebook(course, module, read_cells(path))} == {"right"}
     questions = shorten_quiz(path, cell_questions(course, module))
     nbgrader(root, "generate_assignment", id)
     nbgrader(root, "release_assignment", id)
@@ -180,7 +181,8 @@ def test_round_trip(course, judge, nbgrader, tmp_path, id):
         results[student] = {each.name: each for each in judge.grade(module, folder).exercises}
         outside = {f"test_{n}": 0 if e.stretch else e.score for n, e in results[student].items()}
         outside |= {
-            m.test_id: m.score for m in mark_notebook(course, module, folder / fetched.name)
+            m.test_id: m.score
+            for m in mark_notebook(course, module, read_cells(folder / fetched.name))
         }
         assert in_nbgrader == {cell: score for cell, score in outside.items() if cell in source}
     assert {each.status for each in results["blank"].values()} == {"todo"}
@@ -250,7 +252,7 @@ def test_quiz_answers_are_read_and_never_run(course, tmp_path):
     def status(*bodies):
         cells = [{"source": f"def {single.name}():\n    {body}"} for body in bodies]
         path.write_text(json.dumps({"cells": cells}))
-        return mark_notebook(course, module, path)[questions.index(single)].status
+        return mark_notebook(course, module, read_cells(path))[questions.index(single)].status
 
     assert status(f"return ' {letter.lower()}. '") == status(f"return {letter}") == "right"
     assert status(f"return '{letter}'", "raise NotImplementedError()") == "right"
